@@ -1,0 +1,1 @@
+"""Decoding, voice activity, denoising, loudness and augmentation."""

@@ -1,0 +1,1 @@
+"""Finding files, sheets and annotations, and joining them."""

@@ -1,0 +1,1 @@
+"""The steps of a build, and the workers that run their batches."""

@@ -1,0 +1,1 @@
+"""Shards, versions, the card, the hub and exports."""

@@ -1,0 +1,1 @@
+"""Speaker metadata, pseudonyms and splits."""

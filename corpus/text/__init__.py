@@ -1,0 +1,1 @@
+"""Normalisation, numbers, diacritics and phonemes."""

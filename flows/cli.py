@@ -1,0 +1,24 @@
+"""The `aswat` command."""
+
+import sys
+
+import typer
+
+from flows.console import messages
+from schemas.errors import AswatError
+
+app = typer.Typer(
+    help="Turn raw Arabic recordings into a versioned, documented dataset.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (AswatError, OSError) as error:
+        messages.print(f"Error: {error}", style="red")
+        sys.exit(1)

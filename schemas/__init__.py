@@ -1,0 +1,1 @@
+"""What the data looks like: recipes, records, Arrow tables and the release manifest."""
