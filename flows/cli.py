@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from flows.commands import build, history, init, learn, schedule, sharing, text
 from flows.console import messages
 from schemas.errors import AswatError
 
@@ -14,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for group in (build, init, history, sharing, schedule, text, learn):
+    app.add_typer(group.commands)
 
 
 def main() -> None:

@@ -1,0 +1,5 @@
+"""Build a corpus."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""List, compare, check and erase from releases."""
+
+import typer
+
+commands = typer.Typer()

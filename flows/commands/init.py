@@ -1,0 +1,5 @@
+"""`aswat init`: inspect a folder and write its recipe."""
+
+import typer
+
+commands = typer.Typer()

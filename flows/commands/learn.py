@@ -1,0 +1,5 @@
+"""Train, score and use recognisers."""
+
+import typer
+
+commands = typer.Typer()

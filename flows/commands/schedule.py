@@ -1,0 +1,5 @@
+"""`aswat schedule`: build on a timetable."""
+
+import typer
+
+commands = typer.Typer()

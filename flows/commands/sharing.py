@@ -1,0 +1,5 @@
+"""Push and export releases."""
+
+import typer
+
+commands = typer.Typer()

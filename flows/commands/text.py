@@ -1,0 +1,5 @@
+"""`aswat text`: normalise, diacritize and phonemize."""
+
+import typer
+
+commands = typer.Typer()
