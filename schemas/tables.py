@@ -46,10 +46,19 @@ COLUMNS = pa.schema(
 
 # What rendering yields. These columns are copied from shard to shard; the others come from the user's metadata.
 SOUND = pa.schema(
-    [COLUMNS.field(name) for name in ("id", "parent_id", "audio", "duration", "loudness_lufs", "denoised", "augmentation")]
+    [
+        COLUMNS.field(name)
+        for name in ("id", "parent_id", "audio", "duration", "loudness_lufs", "denoised", "augmentation")
+    ]
 )
 
-_DTYPES = {pa.string(): "string", pa.int64(): "int64", pa.float32(): "float32", pa.float64(): "float64", pa.bool_(): "bool"}
+_DTYPES = {
+    pa.string(): "string",
+    pa.int64(): "int64",
+    pa.float32(): "float32",
+    pa.float64(): "float64",
+    pa.bool_(): "bool",
+}
 
 
 def shard_schema(sample_rate: int, labelled: bool, extra_columns: Sequence[str] = ()) -> pa.Schema:

@@ -1,0 +1,23 @@
+"""White noise of a drawn amplitude."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.audio.augment.transform import Drawn, Transform
+from corpus.audio.samples import Samples
+
+
+@dataclass(frozen=True)
+class GaussianNoise(Transform):
+    min_amplitude: float  # a standard deviation, where full scale is 1
+    max_amplitude: float
+    name = "gaussian_noise"
+
+    def draw(self, rng: np.random.Generator) -> Drawn:
+        amplitude = float(f"{rng.uniform(self.min_amplitude, self.max_amplitude):.4g}")
+        return {"amplitude": amplitude, "seed": int(rng.integers(2**32))}
+
+    def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
+        noise = np.random.default_rng(drawn["seed"]).standard_normal(len(samples), np.float32)
+        return samples + noise * np.float32(drawn["amplitude"])

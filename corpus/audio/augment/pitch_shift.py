@@ -1,0 +1,41 @@
+"""A higher or lower voice at the same tempo."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from corpus.audio.augment.stretchers import STRETCHERS
+from corpus.audio.augment.transform import Drawn, Transform
+from corpus.audio.samples import Samples, fit_length, resample
+
+_TOLERANCE_CENTS = 2.5
+
+
+@dataclass(frozen=True)
+class PitchShift(Transform):
+    semitones: float
+    method: str = "wsola"
+    name = "pitch_shift"
+
+    @property
+    def variant(self) -> str:
+        return f"pitch{self.semitones:+g}"
+
+    def draw(self, rng: np.random.Generator) -> Drawn:
+        return {"semitones": self.semitones, "method": self.method}
+
+    def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
+        ratio = _simple_ratio(self.semitones)
+        stretched = STRETCHERS[self.method](samples, sample_rate, math.ceil(len(samples) * ratio))
+        return fit_length(resample(stretched, ratio.numerator, ratio.denominator), len(samples))
+
+
+@cache
+def _simple_ratio(semitones: float) -> Fraction:
+    """The resampler designs its filter in half the time for a ratio of small whole numbers."""
+    exact = Fraction(2 ** (semitones / 12))
+    near = (exact.limit_denominator(limit) for limit in (32, 128, 1024))
+    return next(ratio for ratio in near if abs(1200 * math.log2(ratio / exact)) < _TOLERANCE_CENTS)

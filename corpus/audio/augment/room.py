@@ -1,0 +1,27 @@
+"""The clip as heard in a room, from that room's impulse response."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.audio.augment.bank import Bank, draw_from, load
+from corpus.audio.augment.transform import Drawn, Transform
+from corpus.audio.samples import Samples
+
+
+@dataclass(frozen=True)
+class Room(Transform):
+    bank: Bank
+    name = "room"
+
+    def draw(self, rng: np.random.Generator) -> Drawn:
+        return {"room_id": draw_from(self.bank, rng)}
+
+    def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
+        from scipy.signal import oaconvolve
+
+        response = load(self.bank, drawn["room_id"], sample_rate)
+        # Counting time from the direct sound keeps the words where they were.
+        direct = int((np.abs(response) >= np.abs(response).max() / 2).argmax())
+        heard = oaconvolve(samples, response[: direct + len(samples)])
+        return heard[direct : direct + len(samples)].astype(np.float32)

@@ -1,0 +1,26 @@
+"""Slower or faster speech at the same pitch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.audio.augment.stretchers import STRETCHERS
+from corpus.audio.augment.transform import Drawn, Transform
+from corpus.audio.samples import Samples
+
+
+@dataclass(frozen=True)
+class TimeStretch(Transform):
+    rate: float  # above 1 is faster
+    method: str = "wsola"
+    name = "time_stretch"
+
+    @property
+    def variant(self) -> str:
+        return f"stretch{self.rate:g}"
+
+    def draw(self, rng: np.random.Generator) -> Drawn:
+        return {"rate": self.rate, "method": self.method}
+
+    def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
+        return STRETCHERS[self.method](samples, sample_rate, max(1, round(len(samples) / self.rate)))

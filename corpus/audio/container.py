@@ -1,0 +1,72 @@
+"""Decoding through the FFmpeg libraries that PyAV bundles: every format but healthy WAV and FLAC."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import av
+import numpy as np
+
+from corpus.audio.samples import Samples
+from schemas.errors import Unusable
+
+# Playlists and scripts are left out: FFmpeg would follow them to other files and to the network.
+_FORMATS = "wav,w64,aiff,au,caf,flac,wv,ape,mp3,ogg,aac,ac3,amr,asf,mov,matroska,avi,flv,mpeg,mpegts,nistsphere,voc"
+_LONGEST_PACKET_SECONDS = 1  # a corrupt packet may claim any duration
+
+
+class Container:
+    def __init__(self, path: str, ignore_length: bool = False) -> None:
+        options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+        if ignore_length:
+            options["ignore_length"] = "1"
+        try:
+            self._file = av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
+        except av.FFmpegError as error:
+            raise Unusable("unreadable", f"not a sound file that can be decoded ({error.strerror})") from error
+        self.damage: str | None = None
+        self._frames = self._decode()
+        # Headers misstate the rate and channels of HE-AAC and others; a decoded frame does not.
+        first = next((frame for frame in self._frames if isinstance(frame, av.AudioFrame)), None)
+        if first is None:
+            has_track = bool(self._file.streams.audio)
+            self.close()
+            if has_track:
+                raise Unusable("unreadable" if self.damage else "empty", "the file holds no sound that can be decoded")
+            raise Unusable("no_audio", "the file has no sound track")
+        self._first = first
+        self.sample_rate: int = first.sample_rate
+        self.channels: int = first.layout.nb_channels
+        self.seconds = (self._file.duration or 0) / av.time_base
+
+    def pieces(self) -> Iterator[Samples]:
+        """The whole sound as short arrays of (channels, samples), in the first frame's rate and channels."""
+        converter, converting = None, None
+        for frame in chain([self._first], self._frames):
+            if isinstance(frame, float):
+                # Silence of the same length keeps later annotations in their place.
+                yield np.zeros((self.channels, round(frame * self.sample_rate)), np.float32)
+                continue
+            # Files that were joined end to end may change their format part-way.
+            form = (frame.format.name, frame.layout.name, frame.sample_rate)
+            if converter is None or form != converting:
+                converter, converting = av.AudioResampler("flt", self._first.layout, self.sample_rate), form
+            for converted in converter.resample(frame):
+                interleaved = np.frombuffer(converted.planes[0], np.float32, converted.samples * self.channels)
+                yield interleaved.reshape(-1, self.channels).T
+
+    def _decode(self) -> Iterator[av.AudioFrame | float]:
+        """Frames, and in place of each corrupt packet its length in seconds."""
+        if not self._file.streams.audio or self._file.streams.audio[0].codec_context is None:
+            return
+        try:
+            for packet in self._file.demux(self._file.streams.audio[0]):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self.damage = "a corrupt or cut-off stretch was replaced by silence"
+                    yield min(float((packet.duration or 0) * (packet.time_base or 0)), float(_LONGEST_PACKET_SECONDS))
+        except av.FFmpegError as error:
+            self.damage = f"only the part before a corrupt stretch could be read ({error.strerror})"
+
+    def close(self) -> None:
+        self._file.close()

@@ -1,0 +1,73 @@
+"""How noisy a clip is, judged by the pauses in and around it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.audio.samples import Span
+from corpus.audio.scan import Scan
+from corpus.audio.segment import runs
+from corpus.audio.vad import FRAME_SECONDS
+
+SILENCE = 1e-10  # a frame's power: under one step of 16-bit audio
+HIGHEST_SNR_DB = 90.0
+_CONTEXT_FRAMES = round(1.5 / FRAME_SECONDS)
+_FEWEST_FRAMES = 4
+_LONG_FRAMES = round(2 / FRAME_SECONDS)  # speech this long has gaps, even if the detector reports no pause
+
+
+class Noise(NamedTuple):
+    snr_db: float | None  # None if the clip has no pause to measure it in
+    pauses: tuple[Span, ...]  # stretches of the recording that hold the noise alone
+
+
+def measure_noise(scan: Scan, span: Span) -> Noise:
+    first, end = _frames_of(scan, span)
+    offset = max(0, first - _CONTEXT_FRAMES)
+    near = slice(offset, min(end + _CONTEXT_FRAMES, int(scan.length / scan.frame)))
+    power, speaking = scan.power[near], scan.speech[near] > 0.5
+    spoken = scan.power[first:end][scan.speech[first:end] > 0.5]
+    if not len(spoken):
+        return Noise(None, ())
+
+    # Digital silence is an editor's or a codec's padding, and says nothing of the noise under the speech.
+    audible = power > SILENCE
+    pause = audible & ~speaking
+    if pause.sum() >= _FEWEST_FRAMES:
+        # Weak onsets, breaths and clicks that the detector passed over stand out from the noise.
+        quiet = np.sort(power[pause])
+        pause &= power <= 4 * quiet[len(quiet) // 3]
+    elif (~audible).sum() >= _FEWEST_FRAMES:
+        return Noise(HIGHEST_SNR_DB, ())
+    elif len(power) >= _LONG_FRAMES:
+        pause = audible & (power <= np.sort(power)[len(power) // 12])
+    if not pause.any() or (pause.sum() < _FEWEST_FRAMES and (~speaking).sum() < _FEWEST_FRAMES):
+        return Noise(None, ())
+
+    noise = float(power[pause].mean())
+    snr_db = 10 * math.log10(max(float(spoken.mean()) / noise - 1, 0.01))
+    pauses = np.floor((runs(pause) + offset) * scan.frame).astype(int).tolist()
+    return Noise(round(min(snr_db, HIGHEST_SNR_DB), 1), tuple((start, stop) for start, stop in pauses))
+
+
+def is_silent(scan: Scan, span: Span) -> bool:
+    return bool(scan.power[slice(*_frames_of(scan, span))].max() <= SILENCE)
+
+
+def is_steady(scan: Scan, span: Span) -> bool:
+    """Whether nothing rises above the background: noise alone, or a held sound with no pause around it."""
+    power = scan.power[slice(*_frames_of(scan, span))]
+    if len(power) * FRAME_SECONDS < 0.5:
+        return False
+    smooth = np.convolve(power, np.ones(3) / 3, "valid")
+    return bool(smooth.max() < 4 * np.sort(smooth)[len(smooth) // 5])
+
+
+def level_dbfs(scan: Scan, span: Span) -> float:
+    return 10 * math.log10(max(float(scan.power[slice(*_frames_of(scan, span))].mean()), SILENCE))
+
+
+def _frames_of(scan: Scan, span: Span) -> tuple[int, int]:
+    first = min(int(span[0] / scan.frame), len(scan.power) - 1)
+    return first, max(first + 1, math.ceil(span[1] / scan.frame))

@@ -1,0 +1,78 @@
+"""Where in a scanned recording the clips begin and end."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.audio.samples import Span
+from corpus.audio.scan import Scan
+from corpus.audio.vad import FRAME_SECONDS
+from schemas.processing import Audio
+
+# Speech is a run of frames above _MAYBE in which one is above _SURELY.
+_SURELY = 0.5
+_MAYBE = 0.25
+
+
+def runs(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The start and end of each run of true values, as rows."""
+    bounded = np.zeros(len(mask) + 2, bool)
+    bounded[1:-1] = mask
+    return np.flatnonzero(bounded[1:] != bounded[:-1]).reshape(-1, 2)
+
+
+def speech_spans(scan: Scan) -> list[Span]:
+    """Unpadded. An edge lies where the chance of speech crosses the threshold, not at a frame's border."""
+    chance = scan.speech
+    spans = []
+    for first, end in runs(chance > _MAYBE).tolist():
+        if chance[first:end].max() > _SURELY:
+            start = first + 0.5 - _reach(chance[first], chance[first - 1]) if first else 0
+            stop = end - 0.5 + _reach(chance[end - 1], chance[end]) if end < len(chance) else end
+            spans.append((round(start * scan.frame), min(round(stop * scan.frame), scan.length)))
+    return spans
+
+
+def _reach(inside: float, outside: float) -> float:
+    return float((inside - _MAYBE) / (inside - outside))
+
+
+def trimmed(scan: Scan, speech: list[Span], settings: Audio) -> Span:
+    """From the first speech to the last."""
+    padding = round(settings.padding_seconds * scan.sample_rate)
+    return max(0, speech[0][0] - padding), min(scan.length, speech[-1][1] + padding)
+
+
+def cut_at_pauses(scan: Scan, speech: list[Span], settings: Audio) -> list[Span]:
+    rate = scan.sample_rate
+    joined: list[Span] = []
+    for start, end in speech:
+        if joined and start - joined[-1][1] < settings.min_pause_seconds * rate:
+            start = joined.pop()[0]
+        joined.append((start, end))
+    kept = [(start, end) for start, end in joined if end - start >= settings.min_seconds * rate]
+    # Neighbours share the pause between them, so no sample is in two clips.
+    borders = [0, *((before[1] + after[0]) // 2 for before, after in zip(kept, kept[1:], strict=False)), scan.length]
+    padding = round(settings.padding_seconds * rate)
+    padded = [
+        (max(start - padding, borders[i]), min(end + padding, borders[i + 1])) for i, (start, end) in enumerate(kept)
+    ]
+    return [piece for span in padded for piece in under_maximum(scan, span, settings)]
+
+
+def under_maximum(scan: Scan, span: Span, settings: Audio) -> Iterator[Span]:
+    """Cut a span that is too long at its quietest points."""
+    start, end = span
+    longest = int(settings.max_seconds * scan.sample_rate)
+    shortest = max(longest // 4, int(settings.min_seconds * scan.sample_rate))
+    while end - start > longest:
+        first = int((start + shortest) / scan.frame) + 1
+        last = max(first + 1, int(min(start + longest, end - shortest) / scan.frame))
+        # Averaged over 160 ms, so that a gap between words wins over the closure of a stop within one.
+        reach = round(0.064 / FRAME_SECONDS)
+        level = np.convolve(scan.power[first - reach : last + reach], np.hanning(2 * reach + 3)[1:-1], "valid")
+        cut = min(round((first + int(level.argmin()) + 0.5) * scan.frame), start + longest)
+        yield start, cut
+        start = cut
+    yield start, end
