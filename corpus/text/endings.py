@@ -1,0 +1,45 @@
+"""Taking the case and mood endings off a standard word, as dialects and lone words do."""
+
+import re
+
+from corpus.text.letters import ARTICLE, DAMMA, FATHA, FATHATAN, KASRA, SHADDA, SUKUN, vowel_of, with_vowel
+from corpus.text.sentences import Word
+
+# Their last vowel belongs to the word, and is heard wherever they are.
+KEEPS_LAST_VOWEL = re.compile("[وفل]?(?:هو|هي|و|ب|ل|ف|ك)")
+_PRONOUN = re.compile("(?<=...)(?:ها|هم|هما|هن|كم|نا|ه|ك)$")
+
+
+def without_ending(letters: str, marks: list[str]) -> list[str]:
+    if KEEPS_LAST_VOWEL.fullmatch(letters) or marks[-1] == SUKUN:
+        return marks
+    return [*marks[:-1], with_vowel(marks[-1], "")]
+
+
+def as_in_dialect(letters: str, marks: list[str], before_his: str) -> list[str]:
+    """Without the ending that hides before a pronoun too: كِتَابُهَا is كِتَابْهَا, and كِتَابِكَ is كِتَابَك."""
+    plain = list(without_ending(letters, marks))
+    pronoun = _PRONOUN.search(letters)
+    if not pronoun or ARTICLE.match(letters):
+        return plain
+    last = pronoun.start() - 1
+    ending, suffix = vowel_of(marks[last]), marks[last + 1]
+    if ending not in (FATHA, DAMMA, KASRA) or SHADDA in suffix:
+        return plain
+    if pronoun[0] == "ه" and suffix in (DAMMA, KASRA):
+        plain[last] = with_vowel(marks[last], before_his)
+    elif pronoun[0] == "ك" and suffix == FATHA:
+        plain[last] = with_vowel(marks[last], FATHA)
+    elif len(pronoun[0]) > 1 and ending != FATHA and FATHATAN not in suffix and (pronoun[0], suffix) != ("كم", KASRA):
+        # After two consonants the syllable needs a vowel, though not one that shows case.
+        plain[last] = with_vowel(marks[last], FATHA if marks[last - 1] == SUKUN else SUKUN)
+        if suffix == KASRA:
+            plain[last + 1] = DAMMA
+    return plain
+
+
+def linking_vowel(word: Word, following: Word) -> str:
+    """What a word that ends in a consonant takes before hamzat al-wasl."""
+    if word.letters[-2:] == "من" and len(word.letters) < 4 and word.marks[-2] == KASRA and following.definite:
+        return FATHA
+    return DAMMA if word.letters[-2:] in ("هم", "كم", "تم") and word.marks[-2] in (DAMMA, KASRA) else KASRA

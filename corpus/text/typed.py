@@ -1,0 +1,65 @@
+"""The marks that a person typed: whether they suffice, and how others are fitted around them."""
+
+from corpus.text.guessing import Guess, guess_noun
+from corpus.text.letters import (
+    ARTICLE,
+    DAMMA,
+    FATHA,
+    FATHATAN,
+    KASRA,
+    SHADDA,
+    vowel_of,
+    with_vowel,
+)
+
+
+def is_complete(letters: str, marks: list[str]) -> bool:
+    """Whether a reader needs no more marks, the ending aside. Long vowels and the article go without saying."""
+    article = ARTICLE.match(letters)
+    for index, letter in enumerate(letters[:-1]):
+        long_vowel = letter in "اآى" or (letter in "وي" and index > 0 and not marks[index])
+        before_one = letters[index + 1] in "اىة" or (letters[index + 1] in "وي" and not marks[index + 1])
+        silent_lam = bool(article) and index + 1 == article.end()  # type: ignore[union-attr]
+        if not (vowel_of(marks[index]) or long_vowel or before_one or silent_lam or letter == "إ"):
+            return False
+    return True
+
+
+def agrees(typed: list[str], marks: list[str]) -> bool:
+    """Whether `marks` could be the same word. Endings may differ."""
+    if not any(typed):
+        return True
+    return all(
+        (SHADDA not in theirs or SHADDA in ours)
+        and (index == len(typed) - 1 or not vowel_of(ours) or vowel_of(theirs) in ("", FATHATAN, vowel_of(ours)))
+        for index, (theirs, ours) in enumerate(zip(typed, marks, strict=True))
+    )
+
+
+def merge(letters: str, typed: list[str], marks: list[str]) -> list[str]:
+    """A letter with a typed vowel or sukun stays as it is. One with only a shadda gains a vowel."""
+    if not any(typed):
+        return list(marks)
+    merged = [
+        theirs if vowel_of(theirs) else with_vowel(theirs + ours, vowel_of(ours))
+        for theirs, ours in zip(typed, marks, strict=True)
+    ]
+    for index in range(1, len(letters)):
+        if FATHATAN in typed[index] and letters[index] in "اى":  # typed on the alif, it is not repeated before it
+            merged[index - 1] = typed[index - 1] or with_vowel(merged[index - 1], "")
+    return merged
+
+
+def reread(letters: str, typed: list[str], guess: Guess) -> Guess:
+    """Another reading of a word whose typed marks contradict the model's: as a noun, or as a passive verb."""
+    if not ARTICLE.match(letters):
+        noun = guess_noun(letters)
+        if agrees(typed, noun.marks):
+            return Guess([*noun.marks[:-1], with_vowel(noun.marks[-1], vowel_of(guess.marks[-1]))], noun.chances)
+    marks = list(guess.marks)
+    if len(letters) > 2 and vowel_of(typed[0]) == DAMMA and vowel_of(marks[-2]) in (FATHA, DAMMA, KASRA):
+        if letters[0] in "يتنأ" and len(letters) > 3 and vowel_of(marks[-1]) != FATHA:
+            marks[-2] = with_vowel(marks[-2], FATHA)
+        elif vowel_of(marks[-1]) == FATHA:
+            marks[-2] = with_vowel(marks[-2], KASRA)
+    return Guess(marks, [min(guess.chances[0], 0.5), *guess.chances[1:]])
