@@ -1,5 +1,128 @@
 """Train, score and use recognisers."""
 
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from corpus import learn
+from flows.console import messages, results
+
 commands = typer.Typer()
+
+
+class Protocol(StrEnum):
+    release = "release"
+    cross_validation = "cross_validation"
+    few_speakers = "few_speakers"
+    multi_speaker = "multi_speaker"
+    random = "random"
+    random_after_augmentation = "random_after_augmentation"
+    paper = "paper"
+
+
+class Split(StrEnum):
+    test = "test"
+    validation = "validation"
+
+
+Run = Annotated[Path, typer.Argument(help="A folder made by `aswat train`.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Target = Annotated[str | None, typer.Option(help="The column to predict, such as dialect or gender. [default: label]")]
+Tested = Annotated[
+    Protocol | None,
+    typer.Option(
+        "--protocol", metavar="NAME", help=f"How clips are divided: {', '.join(Protocol)}. [default: release]"
+    ),
+]
+Changes = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as training.epochs=5.")
+]
+Scored = Annotated[Split | None, typer.Option("--split", help="[default: test, if there is one]")]
+On = Annotated[Path | None, typer.Option(help="Score on this corpus instead of the one trained on.")]
+
+
+@commands.command()
+def models() -> None:
+    """List the recognisers that `aswat train` offers."""
+    for name in learn.experiment_names():
+        results.print(f"{name:27}{learn.load_experiment(name).description}")
+
+
+@commands.command()
+def train(
+    corpus: Annotated[Path, typer.Argument(help="A corpus's folder, or one release.")],
+    model: Annotated[str, typer.Option(help="A name from `aswat models`, or a YAML file.")] = "default",
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    run: Annotated[Path | None, typer.Option(help="The run's folder. [default: one under ./runs]")] = None,
+    target: Target = None,
+    protocol: Tested = None,
+    changes: Changes = None,
+    untracked: Annotated[bool, typer.Option("--untracked", help="Skip Prefect.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train a recogniser and score it. The same command resumes an interrupted run."""
+    chosen, settings = protocol and protocol.value, tuple(changes or ())
+    experiment = learn.load_experiment(model, target=target, protocol=chosen, changes=settings)
+    if untracked:
+        folder = learn.train(corpus, experiment, seed, run, say=messages.print)
+    else:
+        learn.check_trainable(corpus, experiment, seed, run)  # a refusal need not wait for Prefect to start
+        from flows.train import train_flow
+
+        folder = train_flow(str(corpus), model, seed, str(run) if run else None, target, chosen, settings)
+    evaluate(Path(folder), as_json=as_json)
+
+
+@commands.command()
+def evaluate(run: Run, split: Scored = None, on: On = None, as_json: Json = False) -> None:
+    """Score a run, and write its report."""
+    evaluation = learn.evaluate(run, split=split and split.value, on=on)
+    results.print(evaluation.model_dump_json() if as_json else learn.summary(evaluation))
+
+
+@commands.command()
+def predict(
+    run: Run, files: Annotated[list[Path], typer.Argument(help="Recordings, in any format.")], as_json: Json = False
+) -> None:
+    """Recognise recordings: a line of file, label, probability and words for each."""
+    failed = False
+    for found in learn.predict(run, files):
+        if found.error:
+            failed = True
+            messages.print(f"Error: {found.file}: {found.error}", style="red")
+        if as_json:
+            typer.echo(json.dumps(asdict(found), ensure_ascii=False))
+        elif not found.error:
+            typer.echo(f"{found.file}\t{found.label}\t{found.probability:.3f}\t{found.words or ''}")
+    raise typer.Exit(failed)
+
+
+@commands.command()
+def compare(
+    paths: Annotated[list[Path], typer.Argument(help="Runs; or corpora, to train each --model on.")],
+    model: Annotated[list[str] | None, typer.Option(help="May be repeated. [default: default]")] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many runs of each model on each corpus.")] = 1,
+    target: Target = None,
+    protocol: Tested = None,
+    changes: Changes = None,
+    split: Scored = None,
+    on: On = None,
+    as_json: Json = False,
+) -> None:
+    """Rank models, or variants of a corpus."""
+    experiments = [
+        learn.load_experiment(name, target=target, protocol=protocol and protocol.value, changes=changes or ())
+        for name in model or ["default"]
+    ]
+    standings = learn.compare(paths, experiments, seeds, split=split and split.value, on=on, say=messages.print)
+    results.print(json.dumps(list(map(asdict, standings)), ensure_ascii=False) if as_json else learn.ranking(standings))
+
+
+@commands.command()
+def onnx(run: Run, to: Annotated[Path | None, typer.Option(help="[default: RUN/model.onnx]")] = None) -> None:
+    """Export a run's network to ONNX."""
+    results.print(str(learn.export_onnx(run, to)))

@@ -1,0 +1,13 @@
+description: A small residual network on log-mel bands, with speakers, microphones and rooms imitated in training
+features: {kind: log_mel, bands: 40}
+network: {kind: residual}
+training:
+  epochs: 24
+  min_steps: 1200
+  optimiser: muon
+  learning_rate: 0.004
+  schedule: triangle
+  weight_decay: 0.15
+  label_smoothing: 0.1
+  normalise: clip
+  perturb: {time: 0.4, frequency: 0.1, colour: 1.2, echo: 1, min_snr_db: 0, mask_bands: 10, mask_frames: 10}

@@ -1,0 +1,5 @@
+extends: electrolarynx-ann
+description: An LSTM along the 40 mean MFCCs
+paper: {accuracy: null}  # the paper gives it only in a chart
+network: {input_dropout: 0.2, cell: lstm, units: 256, dense: [], dropout: 0.6}
+training: {epochs: 20}

@@ -1,0 +1,4 @@
+extends: iraqi-cnn-lstm
+description: CNN-LSTM with a quarter of the filters and an eighth of the units, stepping along time
+network: {blocks: [[8, 8], [16, 16], [32]], lstm: [64, 32, 16], along: time}
+training: {epochs: 20, batch_size: 32, learning_rate: 0.005, schedule: triangle, normalise: clip, checks: 10}

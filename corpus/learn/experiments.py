@@ -1,0 +1,84 @@
+"""Experiments by name from the catalog, or from a user's YAML file, with changes applied."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from corpus.ingest.decoding import read_text
+from corpus.ingest.recipe_errors import explain, suggestion
+from schemas.errors import AswatError
+from schemas.experiment import Experiment
+
+CATALOG = Path(str(files("catalog") / "experiments"))
+_IN_THE_VOICE = ("gender", "age_group", "speaker_id")
+_IN_THE_CHANNEL = ("condition", "environment", "device", "subset")
+
+
+def experiment_names() -> list[str]:
+    return sorted(path.stem for path in CATALOG.glob("*.yaml"))
+
+
+def load_experiment(
+    model: str = "default", *, target: str | None = None, protocol: str | None = None, changes: Iterable[str] = ()
+) -> Experiment:
+    """`protocol` may be `paper`, for that of the model's paper. A change reads `training.epochs=5`."""
+    content = _read(model, Path(), ())
+    if protocol == "paper":
+        if not content.get("paper"):
+            raise AswatError(f"{model} comes from no paper, so it has no --protocol paper")
+        content["protocol"] = content["paper"].get("protocol")
+    elif protocol:
+        content = _merged(content, {"protocol": {"name": protocol}})
+    content["target"] = target or content.get("target", "label")
+    content = _merged(content, _sparing(content["target"]))
+    for change in changes:
+        keys, equals, text = change.partition("=")
+        if not equals:
+            raise AswatError(f"--set takes KEY=VALUE, such as training.epochs=5, not {change}")
+        value = _parse(text, change)
+        for key in reversed(keys.strip().split(".")):
+            value = {key: value}
+        content = _merged(content, value)
+    try:
+        return Experiment.model_validate(content)
+    except ValidationError as error:
+        raise AswatError("\n".join(f"{model}: {problem}" for problem in explain(error, content, Experiment))) from error
+
+
+def _sparing(target: str) -> dict[str, Any]:
+    """Switch off whatever would hide the very thing that is to be predicted."""
+    if target in _IN_THE_VOICE:
+        return {"training": {"perturb": {"frequency": 0}}}
+    if target in _IN_THE_CHANNEL:
+        return {"training": {"normalise": "corpus", "perturb": {"colour": 0, "echo": 0, "min_snr_db": None}}}
+    return {}
+
+
+def _read(model: str, beside: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+    path = (CATALOG / f"{model}.yaml" if model in experiment_names() else beside / model).resolve()
+    if not path.is_file():
+        raise AswatError(f"{model} is neither a model nor a YAML file; {suggestion(model, experiment_names())}")
+    if path in extending:
+        raise AswatError(f"{path} extends itself")
+    content = _parse(read_text(path), model)
+    if not isinstance(content, dict):
+        raise AswatError(f"{model} is not an experiment; start it with `extends: default`")
+    parent = _read(str(content.pop("extends")), path.parent, (*extending, path)) if "extends" in content else {}
+    return _merged(parent, {"name": path.stem} | content)
+
+
+def _parse(text: str, origin: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise AswatError(f"{origin} is not valid YAML: {error}") from error
+
+
+def _merged(base: Any, change: Any) -> Any:
+    if not isinstance(base, dict) or not isinstance(change, dict):
+        return change
+    return base | {key: _merged(base.get(key), value) for key, value in change.items()}

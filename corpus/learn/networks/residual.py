@@ -1,0 +1,54 @@
+"""The default. Most of its work is along time alone, which a CPU does several times faster than 2-D convolutions."""
+
+import torch
+from torch import Tensor, nn
+
+from schemas.experiment_models import Residual
+
+
+def _along_time(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+    # Conv2d of height 1, because only it has the faster channels-last kernels.
+    convolution = nn.Conv2d(inputs, outputs, (1, kernel), (1, stride), (0, kernel // 2), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
+
+
+class _Block(nn.Module):
+    def __init__(self, inputs: int, outputs: int, kernel: int, stride: int) -> None:
+        super().__init__()
+        self.path = nn.Sequential(
+            _along_time(inputs, outputs, kernel, stride), nn.ReLU(inplace=True), _along_time(outputs, outputs, kernel)
+        )
+        self.shortcut = _along_time(inputs, outputs, 1, stride) if stride > 1 else nn.Identity()
+
+    def forward(self, batch: Tensor) -> Tensor:
+        return (self.path(batch) + self.shortcut(batch)).relu()
+
+
+class ResidualEncoder(nn.Module):
+    def __init__(self, shape: Residual, bands: int, frames: int) -> None:
+        super().__init__()
+        wide = shape.width * 3 // 2
+        self.stem = nn.Sequential(
+            nn.Conv2d(1, shape.stem, 5, 2, 2, bias=False),
+            nn.BatchNorm2d(shape.stem),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(shape.stem, 2 * shape.stem, 3, 2, 1, bias=False),
+            nn.BatchNorm2d(2 * shape.stem),
+            nn.ReLU(inplace=True),
+        )
+        self.blocks = nn.Sequential(
+            _along_time(2 * shape.stem * -(-bands // 4), shape.width, 1),
+            nn.ReLU(inplace=True),
+            _Block(shape.width, shape.width, shape.kernel, 1),
+            _Block(shape.width, wide, shape.kernel, 2),
+        )
+        self.lstm = nn.LSTM(wide, wide // 2, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def forward(self, batch: Tensor) -> Tensor:
+        maps = self.stem(batch[:, None].contiguous(memory_format=torch.channels_last))
+        columns = maps.flatten(1, 2)[:, :, None].contiguous(memory_format=torch.channels_last)
+        steps = self.blocks(columns)[:, :, 0].transpose(1, 2)
+        steps = steps + self.lstm(steps)[0]
+        return self.dropout(torch.cat([steps.mean(1), steps.amax(1)], 1))

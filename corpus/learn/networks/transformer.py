@@ -1,0 +1,31 @@
+"""AMSVT: a vision transformer over a spectrogram."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from schemas.experiment_models import Transformer
+
+
+class TransformerEncoder(nn.Module):
+    def __init__(self, shape: Transformer, bands: int, frames: int) -> None:
+        super().__init__()
+        self.patch = shape.patch
+        self.embedding = nn.Conv2d(1, shape.width, shape.patch, shape.patch)
+        self.frequency = nn.Parameter(0.02 * torch.randn(shape.width, -(-bands // shape.patch), 1))
+        self.time = nn.Parameter(0.02 * torch.randn(shape.width, 1, -(-frames // shape.patch)))
+        self.class_token = nn.Parameter(torch.zeros(1, 1, shape.width))
+        self.layers = nn.Sequential(*(_layer(shape) for _ in range(shape.layers)), nn.LayerNorm(shape.width))
+
+    def forward(self, batch: Tensor) -> Tensor:
+        whole = functional.pad(batch, (0, -batch.shape[2] % self.patch, 0, -batch.shape[1] % self.patch))
+        patches = self.embedding(whole[:, None])
+        # With the two encodings apart, a shorter clip simply uses fewer of those for time.
+        tokens = (patches + self.frequency + self.time[..., : patches.shape[3]]).flatten(2).transpose(1, 2)
+        return self.layers(torch.cat([self.class_token.expand(tokens.shape[0], -1, -1), tokens], 1))[:, 0]
+
+
+def _layer(shape: Transformer) -> nn.Module:
+    return nn.TransformerEncoderLayer(
+        shape.width, shape.heads, 4 * shape.width, shape.dropout, "gelu", batch_first=True, norm_first=True
+    )

@@ -1,0 +1,74 @@
+"""Adam, and Muon for the hidden matrices, behind one step and one flat set of tensors to save."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import nn
+
+from schemas.experiment import Training
+
+MUON_RATE = 5  # times Adam's
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum made nearly orthogonal. torch's own refuses convolutions, and its bfloat16 is slow on most CPUs."""
+
+    def __init__(self, parameters: Iterable[nn.Parameter], lr: float, weight_decay: float) -> None:
+        super().__init__(parameters, {"lr": lr, "weight_decay": weight_decay})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weights in group["params"]:
+            if not self.state[weights]:
+                self.state[weights]["momentum"] = torch.zeros_like(weights)
+            momentum = self.state[weights]["momentum"].lerp_(weights.grad, 0.1)
+            update = _orthogonalised(weights.grad.lerp(momentum, 0.9).flatten(1)).reshape(weights.shape)
+            weights.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update, alpha=group["lr"])
+
+
+def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
+    """Four Newton-Schulz steps, with the coefficients of Jordan and others (2024)."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+    return matrix
+
+
+class Optimisers:
+    def __init__(self, network: nn.Module, settings: Training) -> None:
+        rate, decay = settings.learning_rate, settings.weight_decay
+        muon = settings.optimiser == "muon"
+        hidden, others = [], []
+        for name, weights in network.named_parameters():
+            is_matrix = name.startswith("encoder.") and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
+            (hidden if muon and is_matrix else others).append(weights)
+        adam = torch.optim.AdamW if muon else torch.optim.Adam  # plain Adam's decay is the papers' L2 penalty
+        self._all: list[torch.optim.Optimizer] = [adam(others, rate, weight_decay=decay, fused=True)]
+        if hidden:
+            self._all.append(Muon(hidden, MUON_RATE * rate, decay))
+
+    def step(self, rate_share: float) -> None:
+        for optimiser in self._all:
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate_share
+            optimiser.step()
+
+    def tensors(self) -> dict[str, torch.Tensor]:
+        return {
+            f"{which}/{index}/{name}": tensor
+            for which, optimiser in enumerate(self._all)
+            for index, state in optimiser.state_dict()["state"].items()
+            for name, tensor in state.items()
+        }
+
+    def restore(self, tensors: dict[str, torch.Tensor]) -> None:
+        for key, tensor in tensors.items():
+            which, index, name = key.split("/")
+            optimiser = self._all[int(which)]
+            weights = optimiser.param_groups[0]["params"][int(index)]
+            # Fused Adam walks memory, so its state must be laid out as the weights are.
+            like = torch.empty_like(weights) if tensor.ndim else torch.empty((), device=weights.device)
+            optimiser.state[weights][name] = like.copy_(tensor)

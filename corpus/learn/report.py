@@ -1,0 +1,75 @@
+"""An evaluation as one self-contained page. The browser draws all text, so Arabic is shaped and ordered rightly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from schemas.experiment_results import Evaluation, RunRecord
+
+MAX_MATRIX_CLASSES = 60  # a larger matrix is unreadable; the JSON still has it
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    style: str
+    points: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x_name: str
+    lines: list[Line]
+    percent: bool = False
+
+    def ticks(self, axis: int) -> list[float]:
+        """Round values from at or under the least to at or over the greatest."""
+        values = [point[axis] for line in self.lines for point in line.points]
+        low, high = min(values), max(values)
+        span = high - low or 0.04
+        power = 10 ** np.floor(np.log10(span / 5))
+        step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 5)
+        last = np.ceil(high / step - 1e-9)
+        return (step * np.arange(min(np.floor(low / step + 1e-9), last - 1), last + 1)).round(8).tolist()
+
+
+def render(evaluation: Evaluation, record: RunRecord) -> str:
+    loader = PackageLoader("corpus.learn", "")
+    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages.filters["percent"] = lambda share, digits=1: f"{share:.{digits}%}"
+    errors = np.array(evaluation.confusion) * (1 - np.eye(len(evaluation.classes), dtype=int))
+    worst = [divmod(int(cell), len(errors)) for cell in np.argsort(-errors, axis=None, kind="stable")[:10]]
+    return pages.get_template("report.html.jinja").render(
+        e=evaluation,
+        record=record,
+        charts=[chart for chart in _charts(evaluation, record) if chart.lines],
+        confusions=[(evaluation.classes[a], evaluation.classes[b], errors[a, b]) for a, b in worst if errors[a, b]],
+        show_matrix=len(errors) <= MAX_MATRIX_CLASSES,
+        settings=yaml.safe_dump(record.experiment.model_dump(mode="json", exclude_none=True), sort_keys=False),
+    )
+
+
+def _charts(evaluation: Evaluation, record: RunRecord) -> list[Chart]:
+    def curves(measure: str, parts: tuple[str, ...]) -> list[Line]:
+        lines = [
+            Line(part, part, [(check.epoch, getattr(check, f"{part}_{measure}")) for check in history.checks])
+            for history in evaluation.histories
+            for part in parts
+        ]
+        return [line for line in lines if line.points and line.points[0][1] is not None]
+
+    both = ("train", "validation")
+    rocs = [
+        Line(f"{score.words or score.name}: AUC {score.auc:.4f}", "roc", score.roc)
+        for score in evaluation.classes
+        if score.roc
+    ]
+    return [
+        # An HMM's training loss is a likelihood, on another scale than its validation loss.
+        Chart("Loss", "epoch", curves("loss", ("train",) if record.experiment.hmm else both)),
+        Chart("Accuracy", "epoch", curves("accuracy", both), percent=True),
+        Chart("ROC of each class", "false positive rate", rocs, percent=True),
+    ]

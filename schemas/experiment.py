@@ -1,0 +1,103 @@
+"""An experiment: all that decides what is trained and how it is tested, bar the corpus and the seed."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from schemas.base import Section
+from schemas.experiment_features import Features
+from schemas.experiment_models import Hmm, Network, Trees
+
+ProtocolName = Literal[
+    "release", "cross_validation", "few_speakers", "multi_speaker", "random", "random_after_augmentation"
+]
+
+
+class Protocol(Section):
+    name: ProtocolName = "release"
+    copies: bool = True
+    """Train on the release's augmented copies too."""
+    folds: int = Field(5, ge=3, le=100)
+    """Of cross_validation."""
+    speakers: int = Field(4, ge=1)
+    """Whom few_speakers trains on."""
+    takes: int = Field(2, ge=1)
+    """Of each class by each speaker, which multi_speaker trains on."""
+    validation: float = Field(0.15, ge=0, lt=0.5)
+    test: float = Field(0.15, gt=0, le=0.5)
+    """The shares of the two random protocols."""
+    pool: Literal["all", "train"] = "all"
+    """The splits that the leaking protocols draw from. train leaves the release's test speakers unheard."""
+
+
+class Perturbation(Section):
+    """Drawn afresh for every training example. All but time and the masks apply to plain log-mel features only."""
+
+    time: float = Field(0, ge=0, le=1)
+    """The log of the greatest change of tempo; clips are also shifted, and stretched unevenly."""
+    frequency: float = Field(0, ge=0, le=0.5)
+    """The greatest warp of the frequency axis, in halves of its length: another vocal tract."""
+    colour: float = Field(0, ge=0, le=5)
+    """The spread of smooth gains over frequency and time, in log power: another microphone."""
+    echo: float = Field(0, ge=0, le=5)
+    """The greatest power of a decaying echo, relative to the speech."""
+    min_snr_db: float | None = Field(None, ge=-20, le=60)
+    """Coloured noise is added at an SNR between this and 60 dB."""
+    mask_bands: int = Field(0, ge=0)
+    mask_frames: int = Field(0, ge=0)
+    """The greatest widths of two masks along each axis."""
+
+
+class Training(Section):
+    """Of a network."""
+
+    epochs: int = Field(30, ge=1)
+    """An epoch shows each training clip once: itself, or one of its augmented copies."""
+    min_steps: int = Field(0, ge=0)
+    """A small corpus gets more epochs, to reach this many batches."""
+    batch_size: int = Field(32, ge=2)
+    optimiser: Literal["adam", "muon"] = "adam"
+    learning_rate: float = Field(1e-3, gt=0)
+    schedule: Literal["constant", "halving", "triangle"] = "constant"
+    """halving: every ten epochs. triangle: up for a tenth of the run, then down to nothing."""
+    weight_decay: float = Field(0, ge=0)
+    label_smoothing: float = Field(0, ge=0, lt=1)
+    normalise: Literal["corpus", "clip", "range"] = "corpus"
+    """corpus: by each column's mean and spread in training. clip: less the clip's own mean. range: to 0..1."""
+    perturb: Perturbation = Perturbation()
+    max_window_seconds: float = Field(4, gt=0, le=60)
+    """A longer clip is cropped at random in training, and scored as the mean of overlapping windows."""
+    checks: int = Field(10, ge=1)
+    """How many times the run is scored on validation and saved."""
+
+
+class Paper(Section):
+    citation: str
+    accuracy: float | None = Field(None, ge=0, le=1)
+    """As the paper reports it, under this protocol."""
+    protocol: Protocol
+
+
+class Experiment(Section):
+    name: str = Field(pattern=r"^[^/\\\n]+$")
+    description: str = ""
+    paper: Paper | None = None
+    target: str = "label"
+    """The column to predict."""
+    protocol: Protocol = Protocol()
+    features: Features = Features()
+    network: Network | None = None
+    training: Training = Training()
+    trees: Trees | None = None
+    """With a network as well, the trees classify its last hidden layer."""
+    hmm: Hmm | None = None
+
+    @model_validator(mode="after")
+    def _one_model(self) -> Self:
+        if bool(self.hmm) == bool(self.network or self.trees):
+            raise ValueError("give a network, trees or both, or else an hmm")
+        if self.hmm and (self.target != "label" or self.features.over_time != "keep"):
+            raise ValueError("an hmm recognises words from all their frames: it needs target: label, over_time: keep")
+        if self.trees and not self.network and self.features.over_time == "keep":
+            raise ValueError("trees need clips of one size: set features.over_time to mean or a number")
+        return self
