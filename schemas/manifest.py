@@ -19,6 +19,7 @@ class Shard(_Frozen):
     seconds: float
     bytes: int
     sha256: str
+    fingerprint: str  # the sum of its rows' digests
 
 
 class SplitSummary(_Frozen):
@@ -30,12 +31,10 @@ class SplitSummary(_Frozen):
     speakers: int
 
 
-class Manifest(_Frozen):
-    format_version: int = FORMAT_VERSION
+class Description(_Frozen):
+    """What a release says of itself, apart from its rows."""
+
     name: str
-    version: int
-    created: str  # ISO 8601, UTC
-    aswat_version: str
     description: str | None
     license: str | None
     credits: str | None
@@ -44,5 +43,13 @@ class Manifest(_Frozen):
     extra_columns: list[str]
     settings: dict[str, Any]  # audio, augment, splits and seed, without paths or names
     split_by: Literal["speaker", "recording"]
+
+
+class Manifest(Description):
+    format_version: int = FORMAT_VERSION
+    version: int
+    created: str  # ISO 8601, UTC
+    aswat_version: str
     splits: dict[str, SplitSummary]  # an empty split is left out
     shards: list[Shard]
+    erasures: int = 0  # how often `forget` had been run when this manifest was written

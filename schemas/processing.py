@@ -1,6 +1,6 @@
 """The parts of a recipe that say what is done to the sound."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -79,6 +79,32 @@ class Augment(Section):
     """One copy in a room drawn from this impulse response, or folder of them."""
     telephone: bool = False
     """One copy in the band from 300 to 3,400 Hz."""
+    electrolarynx: bool = False
+    """One copy that imitates an electrolarynx: a buzz of constant pitch through the speaker's vocal tract."""
+
+    @property
+    def makes_copies(self) -> bool:
+        return any(value for key, value in self if key != "stretcher")
 
 
 SEVEN_COPIES = Augment(time_stretch=(0.81, 1.07), pitch_shift=(-2, -1, 1, 2), noise_amplitude=(0.005, 0.008))
+
+Bank = tuple[tuple[str, str], ...]  # the id (of its content) and the path of each sound file, in order of id
+
+
+class Augmentation(NamedTuple):
+    """The recipe's `augment` section, with its files found."""
+
+    settings: Augment
+    noises: Bank = ()
+    rooms: Bank = ()
+    seed: int = 0
+
+    def published(self) -> dict[str, Any]:
+        """The transforms in use, with ids in place of paths."""
+        shown = {key: value for key, value in self.settings.model_dump(mode="json").items() if value}
+        if self.settings.noise:
+            shown["noise"] = {"snr_db": shown["noise"]["snr_db"], "ids": [file_id for file_id, _ in self.noises]}
+        if self.settings.rooms:
+            shown["rooms"] = {"ids": [file_id for file_id, _ in self.rooms]}
+        return shown

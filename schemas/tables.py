@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.errors import AswatError
+from schemas.manifest import Description
 
 AUDIO = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 
@@ -52,6 +53,23 @@ SOUND = pa.schema(
     ]
 )
 
+# private/provenance/vN.parquet: where each original clip of a release came from.
+PROVENANCE = pa.schema(
+    [
+        ("id", pa.string()),
+        ("source", pa.string()),
+        ("path", pa.binary()),
+        ("recording_id", pa.string()),
+        ("channel", pa.int32()),
+        ("start", pa.float64()),
+        ("end", pa.float64()),
+        ("split", pa.string()),
+        ("pseudonym", pa.string()),
+        ("speaker", pa.string()),
+        ("extra", pa.map_(pa.string(), pa.string())),
+    ]
+)
+
 _DTYPES = {
     pa.string(): "string",
     pa.int64(): "int64",
@@ -61,12 +79,12 @@ _DTYPES = {
 }
 
 
-def shard_schema(sample_rate: int, labelled: bool, extra_columns: Sequence[str] = ()) -> pa.Schema:
+def release_schema(release: Description) -> pa.Schema:
     """The schema of every shard of a release. Label names stay out of it, so a new label rewrites no shard."""
-    fields = [field for field in COLUMNS if labelled or field.name != "label"]
-    fields += [pa.field(name, pa.string()) for name in extra_columns]
+    fields = [field for field in COLUMNS if release.labels or field.name != "label"]
+    fields += [pa.field(name, pa.string()) for name in release.extra_columns]
     features = {
-        field.name: {"_type": "Audio", "sampling_rate": sample_rate}
+        field.name: {"_type": "Audio", "sampling_rate": release.sample_rate}
         if field.type == AUDIO
         else {"_type": "Value", "dtype": _DTYPES[field.type]}
         for field in fields

@@ -7,8 +7,8 @@ import numpy as np
 from corpus.audio.decode import Decoder
 from corpus.audio.samples import Samples, fit_length, resample
 from schemas.errors import AswatError, Unusable
+from schemas.processing import Bank
 
-Bank = tuple[tuple[str, str], ...]  # each file's id and path, in order of id
 LONGEST_SECONDS = 600  # the rest of a longer file is not used
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.audio.augment.bank import Bank, draw_from, load
+from corpus.audio.augment.bank import draw_from, load
 from corpus.audio.augment.transform import Drawn, Transform
 from corpus.audio.samples import Samples
+from schemas.processing import Bank
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,72 @@
+"""The records that pass from step to step of a build."""
+
+from msgspec import Struct
+
+from corpus.pipeline.contents import Content
+from corpus.pipeline.ledger import part_name
+from schemas.cuts import Cut
+from schemas.records import Recording, Utterance
+from schemas.register import Stretch
+
+
+class Take(Struct, frozen=True, gc=False):
+    """One channel of a recording, or their mix, with the utterances on it that may be published."""
+
+    recording: Recording
+    content: Content
+    channel: int | None
+    utterances: tuple[Utterance, ...]
+
+
+class Clip(Struct, frozen=True, gc=False):
+    id: str
+    take: Take
+    utterance: Utterance
+    cut: Cut
+    sample_rate: int  # the recording's, which the cut counts in
+    mix: tuple[float, ...]
+    split: str = ""  # these two are set by the assign step
+    pseudonym: str | None = None
+
+    @property
+    def source(self) -> str:
+        return self.take.recording.source
+
+    @property
+    def recording_id(self) -> str:
+        return self.take.content.recording_id
+
+    @property
+    def start(self) -> float:
+        return self.cut.start / self.sample_rate
+
+    @property
+    def end(self) -> float:
+        return self.cut.end / self.sample_rate
+
+    @property
+    def seconds(self) -> float:
+        return (self.cut.end - self.cut.start) / self.sample_rate
+
+    @property
+    def stretch(self) -> Stretch:
+        return Stretch(self.recording_id, self.take.channel, self.start, self.end)
+
+    @property
+    def part(self) -> str:
+        whole = not self.cut.piece and self.utterance.span_ms is None
+        return part_name(self.take.channel, None if whole else (self.start, self.end))
+
+
+def span_seconds(utterance: Utterance) -> tuple[float, float] | None:
+    return (utterance.span_ms[0] / 1000, utterance.span_ms[1] / 1000) if utterance.span_ms else None
+
+
+def clip_id(take: Take, utterance: Utterance, cut: Cut, sample_rate: int) -> str:
+    """Made of what the user gave wherever that is enough, so that it outlasts a change of settings."""
+    parts = [take.content.recording_id]
+    if take.channel is not None:
+        parts.append(f"c{take.channel + 1}")
+    span_ms = (cut.start * 1000 // sample_rate, cut.end * 1000 // sample_rate) if cut.piece else utterance.span_ms
+    parts += [f"{ms:08d}" for ms in span_ms or ()]
+    return "-".join(parts)

@@ -1,0 +1,120 @@
+"""The way into a build, with or without an orchestrator."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.files import write_whole
+from corpus.ingest.recipes import RECIPE_FILE, load_recipe
+from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
+from corpus.pipeline.consent import purge_notes
+from corpus.pipeline.keys import key_of
+from corpus.pipeline.sounds import Holding, intact_shards
+from corpus.pipeline.store import Store
+from corpus.pipeline.survey import Survey, survey
+from corpus.pipeline.workers import stop_idle_workers
+from corpus.release.folder import CorpusFolder
+from corpus.release.reader import open_release
+from corpus.speakers.register import load_register
+from schemas.errors import AswatError
+from schemas.recipe import Recipe
+from schemas.register import Assignment, Register
+from schemas.summary import Summary
+
+_UNNAMED = "Arabic speech corpus"  # a folder's name may be a person's
+_PASSING_FAULTS = {"crashed", "hung", "changed"}
+
+
+def build(
+    target: str | Path,
+    out: str | Path | None = None,
+    *,
+    workers: int | None = None,
+    resplit: bool = False,
+    progress: Progress | None = None,
+) -> Summary:
+    """Build a recipe file, a folder or a catalog recipe into `out`, by default out/NAME. Prefect is not used."""
+    with planned(target, out, resplit, progress) as plan:
+        workers = workers or all_cores()
+        return plan.unchanged() or plan.run(local_executor(workers), workers)
+
+
+@dataclass
+class PlannedBuild:
+    """A build that holds its folder's lock and knows its input."""
+
+    recipe: Recipe
+    folder: CorpusFolder
+    register: Register
+    store: Store
+    survey: Survey
+    progress: Progress
+
+    def unchanged(self) -> Summary | None:
+        """The last build's summary, if this one would do just the same."""
+        if not self.folder.versions() or not self.folder.summary.exists() or not self.folder.rejected.exists():
+            return None
+        if self._state() not in self.store.table("finished", bool):
+            return None
+        last = open_release(self.folder.latest)
+        if len(intact_shards(last, self.store.table("holding", Holding))) < len(last.manifest.shards):
+            return None
+        summary = Summary.model_validate_json(self.folder.summary.read_bytes())
+        return self._with_purge_notes(summary.model_copy(update={"changed": False, "path": str(self.folder.latest)}))
+
+    def run(self, executor: Executor, workers: int) -> Summary:
+        from corpus.pipeline.steps import run_steps
+
+        finished = self.store.table("finished", bool)
+        finished.keep_only(())
+        batches = Batches(executor, workers, self.folder.work, self.recipe.limits.max_stall_seconds, self.progress)
+        summary = run_steps(self.recipe, self.survey, self.folder, self.register, self.store, batches)
+        write_whole(self.folder.summary, summary.model_dump_json(indent=1).encode())
+        if not _PASSING_FAULTS & summary.rejects.keys():  # those files deserve another try
+            finished.put({self._state(): True})
+        return self._with_purge_notes(summary)
+
+    def _state(self) -> str:
+        return key_of(self.survey.fingerprint, self.register, (self.folder.latest / "manifest.json").read_bytes())
+
+    def _with_purge_notes(self, summary: Summary) -> Summary:
+        return summary.model_copy(update={"notes": summary.notes + purge_notes(self.register, self.folder.root)})
+
+
+@contextmanager
+def planned(
+    target: str | Path, out: str | Path | None, resplit: bool = False, progress: Progress | None = None
+) -> Iterator[PlannedBuild]:
+    recipe, base = load_recipe(target)
+    folder = CorpusFolder(Path(out).expanduser() if out else default_out(recipe))
+    if not _has_recipe(Path(target).expanduser()):
+        recipe = recipe.model_copy(update={"name": _UNNAMED})
+    progress = progress or (lambda step, done, total: None)
+    with folder.locked():
+        register = load_register(folder)
+        if not all(entry.erased for entry in register.forgotten):
+            from corpus.pipeline.forget import finish_erasing
+
+            finish_erasing(folder, register)
+        if resplit:
+            register.assignment = Assignment()
+        with closing(Store(folder.cache)) as store:
+            try:
+                found = survey(recipe, base, folder.root, store, progress)
+                yield PlannedBuild(recipe, folder, register, store, found, progress)
+            except AswatError as error:
+                raise AswatError("\n".join([str(error), *purge_notes(register, folder.root)])) from error
+            finally:
+                stop_idle_workers()
+
+
+def default_out(recipe: Recipe) -> Path:
+    return Path("out", recipe.name).absolute()
+
+
+def _has_recipe(target: Path) -> bool:
+    """False where the recipe, and so its name, was made up from a folder or an archive."""
+    if target.is_dir():
+        return (target / RECIPE_FILE).is_file()
+    return not target.exists() or target.suffix.lower() in (".yaml", ".yml", ".json")

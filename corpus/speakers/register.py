@@ -1,0 +1,86 @@
+"""The private register, which gives each speaker a pseudonym and each label an index, once and for good."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import msgspec
+
+from corpus.files import write_whole
+from corpus.release.folder import CorpusFolder
+from schemas.errors import AswatError
+from schemas.records import Speaker
+from schemas.register import FORMAT_VERSION, Person, Register
+
+
+def load_register(folder: CorpusFolder) -> Register:
+    if not folder.register.exists():
+        if folder.versions():
+            raise AswatError(
+                f"{folder.register} is missing. Without it, speakers would get new pseudonyms and splits, and"
+                " those who were forgotten would return. Restore it from a backup, or build into a new folder"
+            )
+        return Register()
+    try:
+        content = folder.register.read_bytes()
+        if msgspec.json.decode(content, type=_Versioned).format_version > FORMAT_VERSION:
+            raise AswatError(f"{folder.register} was written by a newer Aswat; upgrade to use it")
+        register = msgspec.json.decode(content, type=Register)
+    except msgspec.DecodeError as error:
+        raise AswatError(f"{folder.register} is damaged ({error}); restore it from a backup") from error
+    if max(folder.versions(), default=0) > register.last_version + 1:
+        raise AswatError(f"{folder.register} is older than the newest release; restore the one that belongs to it")
+    return register
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def save_register(folder: CorpusFolder, register: Register) -> None:
+    write_whole(folder.register, msgspec.json.format(msgspec.json.encode(register), indent=1))
+
+
+def give_pseudonyms(
+    register: Register, recordings: Mapping[Speaker, set[str]], in_sources: set[Speaker]
+) -> dict[Speaker, str]:
+    """The pseudonym of each speaker, given the ids of their recordings. Newcomers are entered in the register."""
+    people = {Speaker(person.scope, person.name): person for person in register.people}
+    gone: dict[str, list[Speaker]] = {}
+    for speaker, person in people.items():
+        if speaker not in in_sources:
+            for recording in person.recordings:
+                gone.setdefault(recording, []).append(speaker)
+
+    # In order of content, since the order of names would give them away.
+    for speaker in sorted(recordings.keys() - people.keys(), key=lambda s: (sorted(recordings[s]), s.scope, s.name)):
+        shared = Counter(old for recording in sorted(recordings[speaker]) for old in gone.get(recording, ()))
+        # The same recordings under a new name: a folder was renamed, or a misspelling mended.
+        renamed = [old for old, count in shared.items() if old in people and 2 * count > len(people[old].recordings)]
+        if renamed:
+            person = people.pop(max(renamed, key=lambda old: (old.name == speaker.name, shared[old])))
+            person.scope, person.name = speaker.scope, speaker.name
+        else:
+            register.last_serial += 1
+            person = Person(speaker.scope, speaker.name, f"speaker_{register.last_serial:04d}", [])
+            register.people.append(person)
+        people[speaker] = person
+
+    for speaker, ids in recordings.items():
+        people[speaker].recordings = sorted(ids)
+    return {speaker: people[speaker].pseudonym for speaker in recordings}
+
+
+def index_labels(register: Register, labels: Iterable[str]) -> dict[str, int]:
+    register.labels += sorted(set(labels) - set(register.labels))
+    return {label: index for index, label in enumerate(register.labels)}
+
+
+def name_token(speaker: Speaker, salt: str) -> str:
+    """Stands for a forgotten speaker's name, which the register no longer holds."""
+    return hashlib.sha256(json.dumps([salt, speaker.scope, speaker.name]).encode()).hexdigest()
+
+
+def is_forgotten(register: Register, speaker: Speaker) -> bool:
+    return any(name_token(speaker, entry.salt) == entry.token for entry in register.forgotten)
