@@ -1,0 +1,1 @@
+"""Transcripts and timed annotations that lie beside recordings."""

@@ -1,0 +1,160 @@
+"""Our own copies of archives, remote files and embedded audio, under private/sources/.
+
+A copy is only trusted once its state file carries the origin's stamp, which is written last. Downloaded archives
+and Parquet files are not kept, so a recording is only ever in one place, and can be erased from there.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from corpus.files import sha256_of, write_whole
+from corpus.ingest.archives import Member
+from corpus.ingest.embedded import audio_column, embedded_members
+from corpus.ingest.erasing import delete_recordings, erased_digests, sources_folder
+from corpus.ingest.names import SIDECARS, is_clutter, printable, suffix_of
+from schemas.errors import AswatError
+from schemas.sources import Limits
+
+
+class _Held(msgspec.Struct):
+    stamp: str | None
+    files: dict[str, str]  # the SHA-256 of each file that a member became
+
+
+class _State(msgspec.Struct):
+    stamp: str | None = None
+    members: dict[str, _Held] = {}
+
+
+class Copy:
+    def __init__(self, folder: Path, origin: str, limits: Limits, erased: set[str]) -> None:
+        self.files = folder / "files"
+        self.origin = origin
+        self._folder, self._limits, self._erased = folder, limits, erased
+        self._bytes = self._count = 0
+        try:
+            self._state = msgspec.msgpack.decode((folder / "state").read_bytes(), type=_State)
+        except (OSError, msgspec.DecodeError):
+            self._state = _State()
+
+    def is_current(self, stamp: str | None) -> bool:
+        whole = stamp is not None and stamp == self._state.stamp and self.files.is_dir()
+        return whole and all(map(self._is_intact, self._state.members.values()))
+
+    def update(self, stamp: str | None, members: Iterable[Member]) -> None:
+        """Bring the copy in line with these members. A file whose content is the same is not touched."""
+        self.files.mkdir(parents=True, exist_ok=True)
+        self._save(None)
+        self._bytes = self._count = 0
+        held, current = self._state.members, set()
+        try:
+            for member in members:
+                name = self._safe_name(member.name)
+                if not name or any(map(is_clutter, name.split("/"))):
+                    continue
+                current.add(name)
+                old = held.get(name)
+                if not (old and member.stamp and old.stamp == member.stamp and self._is_intact(old)):
+                    held.pop(name, None)
+                    held[name] = _Held(member.stamp, self._store(name, member))
+        finally:
+            self._save(None)  # an interrupted fetch goes on from here
+        self._state.members = {name: held[name] for name in sorted(current)}
+        self._tidy()
+        self._save(stamp)
+
+    def check_total(self, size: int, count: int = 1) -> None:
+        if size > self._limits.max_unpacked_gb * 1e9:
+            limit = f"{self._limits.max_unpacked_gb:g} GB"
+            raise AswatError(f"{self.origin} holds more than {limit}; if that is right, raise limits.max_unpacked_gb")
+        if count > self._limits.max_sheet_rows:
+            limit = f"{self._limits.max_sheet_rows:,} files"
+            raise AswatError(f"{self.origin} holds more than {limit}; if that is right, raise limits.max_sheet_rows")
+
+    @contextmanager
+    def received(self, member: Member, name: str = "part") -> Iterator[tuple[Path, str]]:
+        """A member's content in a scratch file, and its SHA-256."""
+        self._count += 1
+        self.check_total(self._bytes + (member.size or 0), self._count)
+        scratch, digest = self._folder / name, hashlib.sha256()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        if (member.size or 0) > 10**8 and (member.size or 0) > shutil.disk_usage(self._folder).free:
+            raise AswatError(f"{self.origin}: the disk has no room for {member.name}")
+        try:
+            with member.open() as origin, scratch.open("wb") as file:
+                while block := origin.read(1 << 20):
+                    self._bytes += file.write(block)
+                    self.check_total(self._bytes)
+                    digest.update(block)
+                if member.size not in (None, file.tell()):
+                    raise EOFError(f"{member.name} ended after {file.tell():,} of {member.size:,} bytes")
+            yield scratch, digest.hexdigest()
+        finally:
+            scratch.unlink(missing_ok=True)
+
+    def _store(self, name: str, member: Member) -> dict[str, str]:
+        parquet = suffix_of(name) == ".parquet"
+        with self.received(member, "part.parquet" if parquet else "part") as (scratch, digest):
+            if parquet and (column := audio_column(scratch)):
+                self._bytes -= scratch.stat().st_size  # its clips are counted instead
+                files: dict[str, str] = {}
+                for clip in embedded_members(scratch, column):
+                    files |= self._store(f"{name}/{clip.name}", clip)
+                return files
+            target = self.files / name
+            if not (target.is_file() and sha256_of(target) == digest):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                scratch.replace(target)
+            return {name: digest}
+
+    def _tidy(self) -> None:
+        digests = {
+            self.files / name: digest for held in self._state.members.values() for name, digest in held.files.items()
+        }
+        for path in sorted(self.files.rglob("*"), reverse=True):
+            if path.is_dir():
+                if not any(path.iterdir()):
+                    path.rmdir()
+            elif path not in digests:
+                path.unlink()
+        delete_recordings([path for path, digest in digests.items() if digest in self._erased])
+
+    def _is_intact(self, held: _Held) -> bool:
+        # A missing transcript proves nothing: it goes when its recording is erased.
+        return all(
+            digest in self._erased or (self.files / name).exists() or (self._erased and suffix_of(name) in SIDECARS)
+            for name, digest in held.files.items()
+        )
+
+    def _safe_name(self, name: str) -> str:
+        path = PurePosixPath(printable(name).replace("\\u", "%u").replace("\\", "/").lstrip("/"))
+        if ".." in path.parts or (path.parts and path.parts[0].endswith(":")):
+            raise AswatError(f"{self.origin} is refused: its member {name!r} would land outside the archive's folder")
+        return "/".join(path.parts)
+
+    def _save(self, stamp: str | None) -> None:
+        self._state.stamp = stamp
+        write_whole(self._folder / "state", msgspec.msgpack.encode(self._state))
+
+
+class Copies:
+    """All the copies that one plan uses."""
+
+    def __init__(self, out: Path, limits: Limits) -> None:
+        self._out, self._limits = out, limits
+        self._used: set[Path] = set()
+
+    def of(self, location: str, shown_as: str) -> Copy:
+        folder = sources_folder(self._out) / hashlib.sha256(printable(location).encode()).hexdigest()[:16]
+        self._used.add(folder)
+        return Copy(folder, shown_as, self._limits, erased_digests(self._out))
+
+    def remove_unused(self) -> None:
+        for folder in sources_folder(self._out).glob("*/"):
+            if folder.is_dir() and folder not in self._used:
+                shutil.rmtree(folder)

@@ -1,0 +1,83 @@
+"""Joining sheets' rows to the files that they name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corpus.ingest.listing import Listing, is_audio
+from corpus.ingest.matching import FileIndex
+from corpus.ingest.names import composed
+from corpus.ingest.sheets import Row, Sheet
+from corpus.ingest.times import milliseconds, span_of
+from schemas.errors import Unusable
+from schemas.records import Notice
+
+_TIMES = ("start", "end", "offset", "duration")
+
+
+@dataclass
+class Joined:
+    rows: dict[str, list[Row]] = field(default_factory=dict)  # by the file's name
+    contested: dict[str, str] = field(default_factory=dict)  # files that a row fits along with others, and why
+
+
+def join_rows(sheets: Iterable[Sheet], listing: Listing, index: FileIndex) -> Joined:
+    """Files that a row finds outside the source are added to the listing."""
+    joined = Joined()
+    for sheet in sheets:
+        matched = []
+        for row in sheet.rows:
+            fits = _files_of(row, sheet, listing, index)
+            if len(fits) == 1:
+                joined.rows.setdefault(fits[0], []).append(row)
+                matched.append((fits[0], row))
+            elif fits:
+                detail = f"{row.place}: {row.cells['path']} fits {' and '.join(fits[:4])}; give its folder or extension"
+                listing.notices.append(Notice(row.place, "ambiguous_row", detail))
+                joined.contested |= dict.fromkeys(fits, detail)
+            elif "path" in row.cells:
+                listing.notices.append(Notice(row.cells["path"], "row_without_file", f"{row.place} names no file here"))
+            elif row.cells.keys() & {"text", "label"}:
+                listing.notices.append(Notice(row.place, "row_without_file", "its file name is empty"))
+        if not _times_are_within_files(sheet, matched, listing):
+            for row in sheet.rows:
+                row.cells = {name: value for name, value in row.cells.items() if name not in _TIMES}
+    return joined
+
+
+def _files_of(row: Row, sheet: Sheet, listing: Listing, index: FileIndex) -> list[str]:
+    if not (reference := row.cells.get("path")):
+        return []
+    hints = [composed(row.cells[name]) for name in ("speaker", "label") if name in row.cells]
+    fits = index.find(reference, sheet.folder, hints)
+    exact = len(fits) == 1 and (reference in fits[0] or listing.audio[fits[0]] == reference)
+    if exact or not (path := index.outside(reference, sheet.folder)) or not is_audio(str(path)):
+        return fits
+    # A copied corpus still points to its original, which may be there too.
+    if len(fits) == 1 and _size(Path(listing.audio[fits[0]])) == _size(path):
+        return fits
+    listing.audio[path.as_posix()] = str(path)
+    return [path.as_posix()]
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.exists() else None
+
+
+def _times_are_within_files(sheet: Sheet, matched: list[tuple[str, Row]], listing: Listing) -> bool:
+    """Not if they are a survey's clock times, or say where clips that are already cut came from."""
+    timed = [(name, row) for name, row in matched if "start" in row.cells or "offset" in row.cells]
+    if not any(milliseconds(row.cells.get("start") or row.cells["offset"]) is not None for _, row in timed):
+        return not timed
+    if sheet.layout in ("Kaldi", "NeMo") or len({name for name, _ in timed}) < len(timed):
+        return True
+    from corpus.audio.decode import probe
+
+    spans = [(span_of(row.cells.get("start", ""), row.cells.get("end", "")), name) for name, row in timed]
+    for (start, end), name in sorted(((span, name) for span, name in spans if span), reverse=True)[:3]:
+        try:
+            length = probe(listing.audio[name]).seconds * 1000
+        except Unusable:
+            continue
+        return not (end > length + 100 and abs(end - start - length) < 0.25 * length)
+    return True
