@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from schemas.base import Section
 from schemas.records import SegmentMode
@@ -77,6 +77,16 @@ class Privacy(Section):
     """Publish speakers' own ids instead of pseudonyms."""
     columns: Texts = ()
     """Further sheet columns or pattern fields to publish, as text."""
+
+    @field_validator("columns")
+    @classmethod
+    def _new_columns(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        from schemas.tables import COLUMNS  # loads Arrow, which most recipes never need here
+
+        for name in names:
+            if name in (*COLUMNS.names, "split"):
+                raise ValueError(f"every release has a column {name}; give yours another header")
+        return tuple(dict.fromkeys(names))
 
 
 class Limits(Section):

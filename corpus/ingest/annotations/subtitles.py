@@ -22,7 +22,7 @@ def read_vtt(lines: list[str]) -> list[Cue]:
     import webvtt
 
     cues = []
-    for caption in webvtt.from_string("\n".join(lines).lstrip()):
+    for caption in webvtt.from_string("\n".join(lines).lstrip()).captions:
         span = (caption.start_time.in_milliseconds(), caption.end_time.in_milliseconds())
         voices = {voice.strip() for voice in _VOICE.findall(caption.raw_text)}
         # Two voices in one cue can't be told apart in time, so it is no one's clip.

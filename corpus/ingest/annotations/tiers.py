@@ -126,7 +126,7 @@ def _elan_cues(document: Any, tier: str) -> Iterator[Cue]:
     for start, end, text, *_ in document.get_annotation_data_for_tier(tier):
         if start is not None and end is not None:
             texts.setdefault((start, end), []).append(text.strip())
-    origin = int(next(iter(document.media_descriptors), {}).get("TIME_ORIGIN", 0))
+    origin = int(document.media_descriptors[0].get("TIME_ORIGIN", 0)) if document.media_descriptors else 0
     return (Cue((start + origin, end + origin), " ".join(parts).strip()) for (start, end), parts in texts.items())
 
 
