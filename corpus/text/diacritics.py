@@ -1,10 +1,11 @@
 """Vowelling a sentence from, in order of trust: a person's marks, the user's lexicon, ours, and the model."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 from corpus.text.endings import as_in_dialect, linking_vowel, without_ending
-from corpus.text.guessing import Guess, guess_alone, guess_sentence
+from corpus.text.guessing import Guess, guess_alone, guess_order, guess_sentence
 from corpus.text.letters import SHADDA, SUKUN, split_marks, vowel_of, with_vowel
 from corpus.text.lexicon import Lexicon
 from corpus.text.lookup import Table, Tables, our_tables, user_table
@@ -13,7 +14,8 @@ from corpus.text.sounds import sounds_of
 from corpus.text.typed import agrees, is_complete, merge, reread
 from corpus.text.varieties import Variety
 
-SHORT_UTTERANCE = 4  # words; in one as short as this, an opening verb is an order
+SHORT_UTTERANCE = 5  # words
+_PLEASE = ("فضلك", "سمحت", "رجاء", "ممكن", "يلا", "ثم")
 # Conventions, not measurements: our lexicons are model-labelled, and the model knows no dialect.
 _OUR_LEXICON_CONFIDENCE = 0.95
 _DIALECT_DISCOUNT = 0.7
@@ -27,29 +29,28 @@ class _Listed(NamedTuple):
 def add_marks(sentence: Sentence, variety: Variety, lexicon: Lexicon | None) -> None:
     words = sentence.words
     theirs = _from_user(sentence, user_table(lexicon, variety))
-    if any(any(word.typed) for word in words) and all(not w.spelled and is_complete(w.letters, w.typed) for w in words):
-        return
+    complete = [not word.spelled and is_complete(word.letters, word.typed) for word in words]
+    if all(complete) and any(any(word.typed) for word in words):
+        return  # an ending that is missing here was not said
     alone = len(words) == 1 and not any(map(str.isalnum, "".join(sentence.gaps)))
-    guesses: list[Guess] = []
-
-    def guess(index: int) -> Guess:
-        if not guesses:
-            guesses.extend([guess_alone(words[0].letters)] if alone else guess_sentence(sentence))
-        return guesses[index]
-
+    needs_endings = variety.standard and not alone
+    # The model runs only if some word needs it.
+    guesses = cache(lambda: [guess_alone(words[0].letters)] if alone else guess_sentence(sentence))
     for index, word in enumerate(words):
-        listed = theirs.get(index) or _from_ours(words, index, variety)
-        if listed:
-            marks, word.confidence = listed
-            word.filler = "lexicon"
-            if variety.standard and not alone and not word.spelled and _lacks_ending(word.letters, marks):
-                marks = [*marks[:-1], with_vowel(marks[-1], vowel_of(guess(index).marks[-1]))]
-                word.filler = "mixed"
+        if complete[index] and any(word.typed):
+            marks = word.typed
+        elif listed := theirs.get(index) or _from_ours(words, index, variety):
+            (marks, word.confidence), word.filler = listed, "lexicon"
         else:
-            marks, word.confidence = _from_model(word, guess(index), variety, alone)
+            order = guess_order(word.letters) if len(word.letters) == 4 and _gives_order(words, index) else None
+            marks, word.confidence = _from_model(word, order or guesses()[index], variety, alone)
             word.filler = "model"
         if alone and index not in theirs:
             marks = without_ending(word.letters, marks)
+        elif needs_endings and word.filler != "model" and not word.spelled and _lacks_ending(word.letters, marks):
+            marks = [*marks[:-1], with_vowel(marks[-1], vowel_of(guesses()[index].marks[-1]))]
+            word.filler = "mixed" if word.filler else "model"
+            word.confidence *= guesses()[index].chances[-1]
         word.marks = merge(word.letters, word.typed, marks)
         if word.marks == word.typed and any(word.typed):
             word.filler, word.confidence = None, 1.0
@@ -94,15 +95,23 @@ def _from_ours(words: list[Word], index: int, variety: Variety) -> _Listed | Non
 
 def _look_up(tables: Tables, words: list[Word], index: int) -> list[str] | None:
     word, order = words[index], [tables.words]
-    if len(words) <= SHORT_UTTERANCE:
+    if _gives_order(words, index):
+        order.insert(0, tables.commands)
+    elif len(words) <= SHORT_UTTERANCE and word.opens and not word.definite:
+        order.append(tables.commands)
+    if len(words) <= 2:
         order.append(tables.short)
-        if (word.opens or word.letters[0] == "و") and not word.definite:
-            has_object = not word.closes and words[index + 1].definite
-            order.insert(0 if has_object else 1, tables.commands)
     for table in order:
         if (marks := table.word(word.letters)) and agrees(word.typed, marks):
             return marks
     return None
+
+
+def _gives_order(words: list[Word], index: int) -> bool:
+    """Whether the word stands where a short command has its verb: first, or after و or "please", before an object."""
+    word = words[index]
+    leads = word.opens or word.letters[0] == "و" or words[index - 1].letters in _PLEASE
+    return len(words) <= SHORT_UTTERANCE and leads and not (word.definite or word.closes) and words[index + 1].definite
 
 
 def _from_model(word: Word, guess: Guess, variety: Variety, alone: bool) -> tuple[list[str], float]:
@@ -120,6 +129,6 @@ def _from_model(word: Word, guess: Guess, variety: Variety, alone: bool) -> tupl
 def _link(sentence: Sentence) -> None:
     """Before hamzat al-wasl a closing sukun of ours becomes a vowel: مِنَ الْبَيْت, اِفْتَحِ الْبَاب."""
     for word, gap, following in zip(sentence.words, sentence.gaps[1:], sentence.words[1:], strict=False):
-        if word.marks[-1] == SUKUN and not word.typed[-1] and gap == " " and following.letters[0] == "ا":
-            if not following.marks[0] and word.letters[-1] not in "اوي":
-                word.marks[-1] = linking_vowel(word, following)
+        before_wasl = gap == " " and following.letters[0] == "ا" and not following.marks[0]
+        if before_wasl and word.marks[-1] == SUKUN and not word.typed[-1]:
+            word.marks[-1] = linking_vowel(word, following)

@@ -42,4 +42,6 @@ def linking_vowel(word: Word, following: Word) -> str:
     """What a word that ends in a consonant takes before hamzat al-wasl."""
     if word.letters[-2:] == "من" and len(word.letters) < 4 and word.marks[-2] == KASRA and following.definite:
         return FATHA
+    if word.letters.endswith("وا"):
+        return DAMMA
     return DAMMA if word.letters[-2:] in ("هم", "كم", "تم") and word.marks[-2] in (DAMMA, KASRA) else KASRA

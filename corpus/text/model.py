@@ -1,7 +1,7 @@
 """Rawi, the diacritization model in the text2tashkeel package: the chance of each mark on each letter.
 
-Its own decoder respells hamzas and drops symbols, so only its weights are used. Every text runs alone, because
-padding and the int8 activations' shared scale would make a result depend on the rest of its batch.
+Its own decoder respells hamzas and drops symbols, so only its weights are used. Every text runs alone: a batch
+is barely faster, and its shared int8 scale would make a result depend on the other texts.
 """
 
 import json
@@ -20,48 +20,49 @@ CHOICES = (*_VOWELS, SUKUN, *(vowel + SHADDA for vowel in _VOWELS))
 Chances = NDArray[np.float32]
 
 _WINDOW, _CONTEXT = 1000, 60  # in characters; they bound the memory that a long line takes
+# The model reads backwards too, and errs far less all along a line when that pass starts in padding.
+_PADDING = 8
 _SEATS = ("", "\u0653", "\u0654", "\u0655")  # no hamza, madda, hamza above, hamza below
-_SEAT_OF = {"آ": 1, "أ": 2, "ؤ": 2, "ئ": 2, "إ": 3}
 _ANY_SEAT = len(_SEATS)
+_SEAT_OF = {"آ": 1, "أ": 2, "ؤ": 2, "ئ": 2, "إ": 3, "ا": _ANY_SEAT}
 # The model has hardly seen dialect letters, so it is shown their nearest standard ones.
 _STANDARD_LETTERS = dict(zip("گڨڭݣچپڤڥژ", "ققققكبففج", strict=True))
 
 
-def predict(text: str, version: str, hamzas_typed: bool) -> Chances:
+def predict(text: str) -> Chances:
     """A row for each character of unmarked text, and a column for each of CHOICES.
 
     The model is blind to hamzas and guesses them with the vowels, so guesses that contradict the text are ruled out.
-    Unless `hamzas_typed`, a bare alif may be a hamza that the writer left out.
+    A bare alif may be a hamza that the writer left out.
     """
     rows = []
     for start in range(0, len(text), _WINDOW):
         before = min(start, _CONTEXT)
         window = text[start - before : start + _WINDOW + _CONTEXT]
-        rows.append(_run(window, version, hamzas_typed)[before : before + _WINDOW])
+        rows.append(_run(window)[before : before + _WINDOW])
     return np.concatenate(rows)
 
 
-def _run(text: str, version: str, hamzas_typed: bool) -> Chances:
+def _run(text: str) -> Chances:
     ids, allowed, to_choices = _vocabulary()
-    outputs = _session(version).run(None, {"input": np.array([[ids.get(char, 1) for char in text]], np.int64)})
-    logits = outputs[-1][0]
-    chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-    if version == "v3":  # one head says whether there is a mark, and the other which
-        marked = 1 / (1 + np.exp(-outputs[0][0].clip(-30, 30)))
-        chances[:, 0] = 0
-        chances *= (marked / (chances.sum(axis=1) + 1e-20))[:, None]
-        chances[:, 0] = 1 - marked
-    seats = _SEAT_OF if hamzas_typed else _SEAT_OF | {"ا": _ANY_SEAT}
-    chances = (chances * allowed[[seats.get(char, 0) for char in text]]) @ to_choices + np.float32(1e-20)
+    padded = np.array([[ids.get(char, ids["<UNK>"]) for char in text] + [ids["<PAD>"]] * _PADDING], np.int64)
+    # One head says whether there is a mark, and the other which.
+    presence, value = (output[0, : len(text)] for output in _session().run(None, {"input": padded}))
+    marked = 1 / (1 + np.exp(-presence.clip(-15, 15)))
+    chances = np.exp(value - value.max(axis=1, keepdims=True))
+    chances[:, 0] = 0
+    chances *= (marked / (chances.sum(axis=1) + 1e-20))[:, None]
+    chances[:, 0] = 1 - marked
+    chances = (chances * allowed[[_SEAT_OF.get(char, 0) for char in text]]) @ to_choices + np.float32(1e-20)
     return chances / chances.sum(axis=1, keepdims=True)
 
 
 @cache
-def _session(version: str) -> onnxruntime.InferenceSession:
+def _session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    weights = files("text2tashkeel") / "models" / f"rawi_{version}.int8.onnx"
+    weights = files("text2tashkeel") / "models" / "rawi_v3.int8.onnx"
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
 

@@ -3,13 +3,14 @@
 import regex
 
 from corpus.text.endings import linking_vowel
+from corpus.text.letters import WORD
 from corpus.text.lookup import Table
 from corpus.text.pronouncing import SHORT, is_vowel, pronounce
 from corpus.text.sentences import Sentence, Word
 from corpus.text.varieties import Variety
 
-FOREIGN_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
-_PHONE = regex.compile(r"⟨.*⟩|(?:dʒ|tʃ|.\u0361?(?(?<=\u0361).))[\p{Lm}\p{M}]*")
+_FOREIGN_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
+_PHONE = regex.compile(r"(?:dʒ|tʃ|.\u0361.|.)[\p{Lm}\p{M}]*")
 
 
 def to_phonemes(sentence: Sentence, variety: Variety, table: Table, pausal: bool = True) -> str:
@@ -17,7 +18,7 @@ def to_phonemes(sentence: Sentence, variety: Variety, table: Table, pausal: bool
     spoken: list[list[str]] = []
     previous: Word | None = None  # the word that the next one joins, if any
     for index, gap in enumerate(sentence.gaps):
-        if gap != " " and (foreign := FOREIGN_WORD.findall(gap)):
+        if gap != " " and (foreign := _FOREIGN_WORD.findall(gap)):
             entries = (table.entries.get(word.lower()) for word in foreign)
             spoken += [[entry.phonemes if entry else f"⟨{word}⟩"] for word, entry in zip(foreign, entries, strict=True)]
             previous = None
@@ -36,6 +37,12 @@ def to_phonemes(sentence: Sentence, variety: Variety, table: Table, pausal: bool
             spoken.append(list(phones))
         previous = word
     return " ".join(map("".join, spoken))
+
+
+def spoken_words(text: str) -> list[str]:
+    """The words of a prepared text, one for each group of its phonemes."""
+    parts = enumerate(WORD.split(text))
+    return [word for index, part in parts for word in ([part] if index % 2 else _FOREIGN_WORD.findall(part))]
 
 
 def split_phones(word: str) -> list[str]:

@@ -37,7 +37,8 @@ _LONG_MARKS = {DAGGER_ALIF: "aː", LONG_DAMMA: "uː", LONG_KASRA: "iː"}
 _GLIDES = {"و": "u", "ي": "i", "ى": "i"}
 # The first group is a letter that is written and never said: مائة, أولئك, عمرو.
 _SILENT = re.compile(".*م(ا)ئ(?:ة|ه|تا|تان|تي|تين)|[وف]?[بل]?أ(و)(?:لئكم?|لاء|لو|لات)|[وفبل]?عمر(و)")
-_PREFIXES = re.compile("[وف]?[بكل]?(?:ال|ل)?")
+_PREFIXES = re.compile("[وف]?[بكلعه]?(?:ال|ل)?")
+_BEFORE_WASL = re.compile("[وف]?[بكلعه]?|ت")
 _GOD = re.compile("[وف]?(?:[بتأآ]?ال|ل)لهم?")
 
 
@@ -65,15 +66,13 @@ def pronounce(vowelled: str, variety: Variety, pausal: bool, construct: bool) ->
         bare = mark in ("", SUKUN)
         if index == 0 and wasl:
             continue
-        if (letter == "ا" and (index == 0 or vowel_of(mark) in SHORT) and last != "a") or (
-            letter == "ا" and index == 0
-        ):
+        if letter == "ا" and (index == 0 or (vowel_of(mark) in SHORT and _PREFIXES.fullmatch(letters[:index]))):
             phones += ["ʔ", SHORT.get(vowel_of(mark), "a")]  # a hamza that the writer left out
-        elif letter == "ا" and vowel_of(mark) in SHORT and _PREFIXES.fullmatch(letters[:index]):
-            phones += ["ʔ", SHORT[vowel_of(mark)]]
         elif letter == "ا" or (letter == "ى" and last != "i" and vowel_of(mark) not in SHORT and SHADDA not in mark):
             if not _is_silent_alif(letters, marks, index):
                 _lengthen(phones, "a")
+            elif not marks[index - 1] and index + 1 < len(letters):  # a prefix whose vowel was left out
+                phones.append("i" if letters[index - 1] in "بل" else "a")
         elif letter == "آ":
             phones += ["ʔ", "aː"]
         elif letter == "ة" and bare:
@@ -123,10 +122,10 @@ def _spell_out(letters: str, marks: list[str]) -> tuple[str, list[str]]:
             marks[at - 1] = KASRA
         if letters[at - 3 : at] != "عمر" or marks[at - 2] in ("", SUKUN):
             letters, marks = letters[:at] + letters[at + 1 :], marks[:at] + marks[at + 1 :]
-    article = ARTICLE.match(letters) or re.match("[وف]?ل(?=لهم?$)", letters)
-    if article and article[0][-2:] in ("ال", "لل") and marks[lam := article.end() - 1] in ("", SUKUN):
+    article = ARTICLE.match(letters) or re.match("[أآ]ل(?=..)", letters)
+    if article and marks[lam := article.end() - 1] in ("", SUKUN):
         following = marks[lam + 1]
-        if SHADDA in following or (letters[lam + 1] in SUN_LETTERS and not marks[lam]):
+        if SHADDA in following or (letters[lam + 1] in SUN_LETTERS and not marks[lam] and letters[0] not in "أآ"):
             # The lam becomes the first half of the doubled letter.
             marks[lam : lam + 2] = [SUKUN, following.replace(SHADDA, "")]
             letters = letters[:lam] + letters[lam + 1] + letters[lam + 1 :]
@@ -150,8 +149,7 @@ def _opening_wasl(letters: str, marks: list[str], sounds: Sounds) -> str:
         return ""
     vowel = SHORT.get(vowel_of(marks[0]), "")
     closed = (marks[1] in ("", SUKUN) and letters[1] not in "اوي") or SHADDA in marks[1]
-    is_article = letters[1] == "ل" or (letters[1] == letters[2] and marks[1] == SUKUN)
-    if is_article and (closed or letters[2] == "ا"):
+    if _has_article(letters, marks, 0) or (letters[1] == "ل" and (closed or letters[2] == "ا")):
         return "a" if letters in ("الله", "اللهم") else vowel or sounds.article_vowel
     if closed and vowel != "a":
         return vowel or ("u" if vowel_of(marks[2]) == DAMMA and not letters.startswith(("ابن", "اسم")) else "i")
@@ -164,9 +162,20 @@ def _is_silent_alif(letters: str, marks: list[str], index: int) -> bool:
         return True
     if index + 1 == len(letters):  # كَتَبُوا
         return letters[index] == "ا" and letters[index - 1] == "و" and before in ("", SUKUN) and index > 1
-    # Hamzat al-wasl after a prefix. A doubled last letter makes the alif long, as in كَافَّة and فَارّ.
-    closed = marks[index + 1] == SUKUN or (SHADDA in marks[index + 1] and len(letters) > index + 3)
-    return closed and index + 2 < len(letters) and bool(re.fullmatch("[وف]?[بكلعه]?|ت", letters[:index]))
+    if index + 2 == len(letters) or not _BEFORE_WASL.fullmatch(letters[:index]) or letters[index:].startswith("احد"):
+        return False
+    following = marks[index + 1]
+    if letters[index + 1] == "ل" and following == KASRA:  # وَالِاتِّحَاد, but not وَالِد
+        return letters[index + 2] == "ا"
+    if letters[index - 1] in "بلعهت" and before == FATHA:  # a long vowel, except in a dialect's عَالْبَاب and in تَاللَّه
+        return letters[index - 1] in "عهت" and _has_article(letters, marks, index) and len(letters) > index + 3
+    # A doubled letter near the end follows a long vowel, as in كَافَّة.
+    return following == SUKUN or (SHADDA in following and len(letters) > index + 3)
+
+
+def _has_article(letters: str, marks: list[str], alif: int) -> bool:
+    """Once the word is respelled, the article is a lam or the first half of a doubled letter."""
+    return marks[alif + 1] == SUKUN and letters[alif + 1] in ("ل", letters[alif + 2])
 
 
 def _is_long_vowel(letters: str, marks: list[str], index: int, last: str) -> bool:

@@ -15,11 +15,12 @@ from corpus.text.letters import (
 
 def is_complete(letters: str, marks: list[str]) -> bool:
     """Whether a reader needs no more marks, the ending aside. Long vowels and the article go without saying."""
-    article = ARTICLE.match(letters)
+    lam_end = article.end() if (article := ARTICLE.match(letters)) else 0
     for index, letter in enumerate(letters[:-1]):
         long_vowel = letter in "اآى" or (letter in "وي" and index > 0 and not marks[index])
-        before_one = letters[index + 1] in "اىة" or (letters[index + 1] in "وي" and not marks[index + 1])
-        silent_lam = bool(article) and index + 1 == article.end()  # type: ignore[union-attr]
+        before_glide = letters[index + 1] in "وي" and not marks[index + 1] and (any(marks[:-1]) or letters == "في")
+        before_one = letters[index + 1] in "اىة" or before_glide
+        silent_lam = index + 1 == lam_end
         if not (vowel_of(marks[index]) or long_vowel or before_one or silent_lam or letter == "إ"):
             return False
     return True
