@@ -10,6 +10,11 @@ for _switch in ("DO_NOT_TRACK", "ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMET
 
 _VERBS = {
     "build": "corpus.pipeline.run",
+    "diff": "corpus.release.diff",
+    "forget": "corpus.pipeline.forget",
+    "prune": "corpus.release.history",
+    "verify": "corpus.release.verify",
+    "versions": "corpus.release.history",
     "stream": "corpus.release.reader",
 }
 __all__ = list(_VERBS)

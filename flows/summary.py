@@ -2,16 +2,10 @@
 
 from pathlib import Path
 
-from flows.console import print_table, results
+from flows.console import duration, print_table, results
 from schemas.summary import Summary
 
 _HEADERS = ("split", "clips", "speech", "speakers", "copies")
-
-
-def duration(seconds: float) -> str:
-    if seconds >= 3600:
-        return f"{seconds / 3600:,.2f} h"
-    return f"{seconds / 60:.1f} min" if seconds >= 60 else f"{seconds:.1f} s"
 
 
 def _facts(summary: Summary) -> list[str]:

@@ -37,7 +37,7 @@ class Audio(Section):
     loudness_lufs: float = Field(-23, ge=-60, le=-5)
     peak_dbfs: float = Field(-1, ge=-30, le=0)
     """No sample is louder; a clip is made quieter rather than clipped."""
-    padding_seconds: float = Field(0.2, ge=0, le=2)
+    padding_seconds: float = Field(0.25, ge=0, le=2)
     """Kept before and after detected speech, for weak onsets and endings."""
     min_pause_seconds: float = Field(0.3, ge=0.05, le=10)
     """A shorter pause does not end a clip."""

@@ -23,11 +23,11 @@ class Noise(NamedTuple):
 
 
 def measure_noise(scan: Scan, span: Span) -> Noise:
-    first, end = _frames_of(scan, span)
-    offset = max(0, first - _CONTEXT_FRAMES)
-    near = slice(offset, min(end + _CONTEXT_FRAMES, int(scan.length / scan.frame)))
+    own = scan.frames_of(span)
+    offset = max(0, own.start - _CONTEXT_FRAMES)
+    near = slice(offset, min(own.stop + _CONTEXT_FRAMES, int(scan.length / scan.frame)))
     power, speaking = scan.power[near], scan.speech[near] > 0.5
-    spoken = scan.power[first:end][scan.speech[first:end] > 0.5]
+    spoken = scan.power[own][scan.speech[own] > 0.5]
     if not len(spoken):
         return Noise(None, ())
 
@@ -52,12 +52,12 @@ def measure_noise(scan: Scan, span: Span) -> Noise:
 
 
 def is_silent(scan: Scan, span: Span) -> bool:
-    return bool(scan.power[slice(*_frames_of(scan, span))].max() <= SILENCE)
+    return bool(scan.power[scan.frames_of(span)].max() <= SILENCE)
 
 
 def is_steady(scan: Scan, span: Span) -> bool:
     """Whether nothing rises above the background: noise alone, or a held sound with no pause around it."""
-    power = scan.power[slice(*_frames_of(scan, span))]
+    power = scan.power[scan.frames_of(span)]
     if len(power) * FRAME_SECONDS < 0.5:
         return False
     smooth = np.convolve(power, np.ones(3) / 3, "valid")
@@ -65,9 +65,4 @@ def is_steady(scan: Scan, span: Span) -> bool:
 
 
 def level_dbfs(scan: Scan, span: Span) -> float:
-    return 10 * math.log10(max(float(scan.power[slice(*_frames_of(scan, span))].mean()), SILENCE))
-
-
-def _frames_of(scan: Scan, span: Span) -> tuple[int, int]:
-    first = min(int(span[0] / scan.frame), len(scan.power) - 1)
-    return first, max(first + 1, math.ceil(span[1] / scan.frame))
+    return 10 * math.log10(max(float(scan.power[scan.frames_of(span)].mean()), SILENCE))

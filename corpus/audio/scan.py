@@ -1,6 +1,7 @@
 """One pass over a recording, which leaves a few numbers per 32 ms frame and none of the sound."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -10,7 +11,7 @@ import soxr
 
 from corpus.audio import channels, vad
 from corpus.audio.decode import Decoder
-from corpus.audio.samples import Samples, fit_length
+from corpus.audio.samples import Samples, Span, fit_length
 from schemas.errors import Unusable
 
 
@@ -28,6 +29,11 @@ class Scan:
     def frame(self) -> float:
         """A frame's length in this recording's samples."""
         return vad.FRAME_SECONDS * self.sample_rate
+
+    def frames_of(self, span: Span) -> slice:
+        """The frames that a span touches: at least one."""
+        first = min(int(span[0] / self.frame), len(self.power) - 1)
+        return slice(first, max(first + 1, math.ceil(span[1] / self.frame)))
 
 
 def scan(

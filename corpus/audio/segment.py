@@ -1,6 +1,7 @@
 """Where in a scanned recording the clips begin and end."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,9 @@ from corpus.audio.scan import Scan
 from corpus.audio.vad import FRAME_SECONDS
 from schemas.processing import Audio
 
-# Speech is a run of frames above _MAYBE in which one is above _SURELY.
-_SURELY = 0.5
-_MAYBE = 0.25
+# Speech is a run of frames above _MAYBE in which one is above _LIKELY. Clatter often gets that far, so where
+# nobody has said that there is speech, a clip also needs a frame above _SURELY.
+_MAYBE, _LIKELY, _SURELY = 0.4, 0.5, 0.8
 
 
 def runs(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -27,7 +28,7 @@ def speech_spans(scan: Scan) -> list[Span]:
     chance = scan.speech
     spans = []
     for first, end in runs(chance > _MAYBE).tolist():
-        if chance[first:end].max() > _SURELY:
+        if chance[first:end].max() > _LIKELY:
             start = first + 0.5 - _reach(chance[first], chance[first - 1]) if first else 0
             stop = end - 0.5 + _reach(chance[end - 1], chance[end]) if end < len(chance) else end
             spans.append((round(start * scan.frame), min(round(stop * scan.frame), scan.length)))
@@ -51,9 +52,13 @@ def cut_at_pauses(scan: Scan, speech: list[Span], settings: Audio) -> list[Span]
         if joined and start - joined[-1][1] < settings.min_pause_seconds * rate:
             start = joined.pop()[0]
         joined.append((start, end))
-    kept = [(start, end) for start, end in joined if end - start >= settings.min_seconds * rate]
+    kept = [
+        (start, end)
+        for start, end in joined
+        if end - start >= settings.min_seconds * rate and scan.speech[scan.frames_of((start, end))].max() > _SURELY
+    ]
     # Neighbours share the pause between them, so no sample is in two clips.
-    borders = [0, *((before[1] + after[0]) // 2 for before, after in zip(kept, kept[1:], strict=False)), scan.length]
+    borders = [0, *((before[1] + after[0]) // 2 for before, after in pairwise(kept)), scan.length]
     padding = round(settings.padding_seconds * rate)
     padded = [
         (max(start - padding, borders[i]), min(end + padding, borders[i + 1])) for i, (start, end) in enumerate(kept)

@@ -90,7 +90,7 @@ def analyse(
 
 def _request(take: Take, version: str) -> Request:
     targets = tuple(Target(u.span_ms, take.recording.segment, bool(u.text or u.label)) for u in take.utterances)
-    key = key_of(version, take.content.sha256, take.channel, targets)
+    key = f"{take.content.recording_id}/{key_of(version, take.content.sha256, take.channel, targets)}"
     return Request(key, take.recording.path, take.content, take.channel, targets)
 
 

@@ -51,12 +51,3 @@ def mark_withdrawals(register: Register, refusing: set[Speaker], consenting: set
     for person in register.people:
         speaker = Speaker(person.scope, person.name)
         person.withdrawn = speaker not in consenting and (person.withdrawn or speaker in refusing)
-
-
-def purge_notes(register: Register, folder: object) -> list[str]:
-    return [
-        f"A purge is owed: {person.pseudonym} no longer consents, but is in earlier versions."
-        f" Run `aswat forget {folder} --speaker {person.pseudonym} --yes`, then push."
-        for person in register.people
-        if person.withdrawn
-    ]

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 import corpus
-import schemas
+from schemas.processing import Augment
 
 _encoder = msgspec.msgpack.Encoder(enc_hook=lambda model: model.model_dump())
 
@@ -22,13 +22,12 @@ def code_version(*folders: str, libraries: tuple[str, ...] = ()) -> str:
     """A digest of the modules in these folders of `corpus`, so that nobody has to remember to raise a number."""
     root = Path(corpus.__file__).parent
     modules = [path for folder in folders for path in sorted((root / folder).glob("*.py"))]
-    modules += sorted(Path(schemas.__file__).parent.glob("*.py"))
     return key_of([path.read_bytes() for path in modules], [version(library) for library in libraries])
 
 
 def analysis_version() -> str:
-    return code_version("audio", libraries=("av", "silero-vad", "soundfile", "soxr", "webrtcvad-wheels"))
+    return code_version("audio", libraries=("av", "noisereduce", "silero-vad", "soundfile", "soxr", "webrtcvad-wheels"))
 
 
-def copies_version() -> str:
-    return code_version("audio", "audio/augment", "features", libraries=("librosa", "noisereduce"))
+def copies_version(settings: Augment) -> str:
+    return code_version("audio/augment", *["features"] * settings.electrolarynx, libraries=("librosa",))

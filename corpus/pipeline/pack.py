@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from corpus.pipeline.batches import Batches
 from corpus.pipeline.keys import key_of
 from corpus.pipeline.layout import lay_out
-from corpus.pipeline.sounds import Located, Sound, SoundIndex
+from corpus.pipeline.sounds import Located, Sound, SoundIndex, in_sequence
 from corpus.pipeline.worker import Watched
 from corpus.release.shards import GROUP_BYTES, GROUP_ROWS, write_shard
 from schemas.errors import AswatError
@@ -132,7 +132,4 @@ def pack(
 
 
 def _sounds(entries: dict[str, Entry]) -> list[Sound]:
-    """Where each entry lies in a shard of them all."""
-    starts = accumulate((entry.audio.sound.rows for entry in entries.values()), initial=0)
-    pairs = zip(entries.items(), starts, strict=False)
-    return [replace(entry.audio.sound, first_row=start, entry=digest) for (digest, entry), start in pairs]
+    return in_sequence([replace(entry.audio.sound, entry=digest) for digest, entry in entries.items()])

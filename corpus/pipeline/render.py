@@ -118,7 +118,9 @@ def render(
 ) -> list[tuple[Clip, SoundKeys]]:
     """The clips whose audio the index now has, each with its keys there."""
     finishing = key_of(analysis_version(), settings.model_dump(include=_FINISHING))
-    copying = augmentation and key_of(copies_version(), augmentation.published(), augmentation.seed)
+    copying = augmentation and key_of(
+        copies_version(augmentation.settings), augmentation.published(), augmentation.seed
+    )
     keyed = []
     for clip in clips:
         original = key_of(finishing, clip.take.content.sha256, clip.id, clip.mix, clip.cut)

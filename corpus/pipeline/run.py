@@ -8,7 +8,6 @@ from pathlib import Path
 from corpus.files import write_whole
 from corpus.ingest.recipes import RECIPE_FILE, load_recipe
 from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
-from corpus.pipeline.consent import purge_notes
 from corpus.pipeline.keys import key_of
 from corpus.pipeline.sounds import Holding, intact_shards
 from corpus.pipeline.store import Store
@@ -16,10 +15,10 @@ from corpus.pipeline.survey import Survey, survey
 from corpus.pipeline.workers import stop_idle_workers
 from corpus.release.folder import CorpusFolder
 from corpus.release.reader import open_release
-from corpus.speakers.register import load_register
+from corpus.speakers.register import load_register, purge_notes
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
-from schemas.register import Assignment, Register
+from schemas.register import Register
 from schemas.summary import Summary
 
 _UNNAMED = "Arabic speech corpus"  # a folder's name may be a person's
@@ -49,11 +48,17 @@ class PlannedBuild:
     register: Register
     store: Store
     survey: Survey
+    resplit: bool
     progress: Progress
 
     def unchanged(self) -> Summary | None:
         """The last build's summary, if this one would do just the same."""
-        if not self.folder.versions() or not self.folder.summary.exists() or not self.folder.rejected.exists():
+        if (
+            self.resplit
+            or not self.folder.versions()
+            or not self.folder.summary.exists()
+            or not self.folder.rejected.exists()
+        ):
             return None
         if self._state() not in self.store.table("finished", bool):
             return None
@@ -69,7 +74,7 @@ class PlannedBuild:
         finished = self.store.table("finished", bool)
         finished.keep_only(())
         batches = Batches(executor, workers, self.folder.work, self.recipe.limits.max_stall_seconds, self.progress)
-        summary = run_steps(self.recipe, self.survey, self.folder, self.register, self.store, batches)
+        summary = run_steps(self.recipe, self.survey, self.folder, self.register, self.store, batches, self.resplit)
         write_whole(self.folder.summary, summary.model_dump_json(indent=1).encode())
         if not _PASSING_FAULTS & summary.rejects.keys():  # those files deserve another try
             finished.put({self._state(): True})
@@ -93,16 +98,14 @@ def planned(
     progress = progress or (lambda step, done, total: None)
     with folder.locked():
         register = load_register(folder)
-        if not all(entry.erased for entry in register.forgotten):
-            from corpus.pipeline.forget import finish_erasing
-
-            finish_erasing(folder, register)
-        if resplit:
-            register.assignment = Assignment()
         with closing(Store(folder.cache)) as store:
+            if not all(entry.erased for entry in register.forgotten):
+                from corpus.pipeline.forget import finish_erasing
+
+                finish_erasing(folder, register, store)
             try:
                 found = survey(recipe, base, folder.root, store, progress)
-                yield PlannedBuild(recipe, folder, register, store, found, progress)
+                yield PlannedBuild(recipe, folder, register, store, found, resplit, progress)
             except AswatError as error:
                 raise AswatError("\n".join([str(error), *purge_notes(register, folder.root)])) from error
             finally:

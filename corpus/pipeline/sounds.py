@@ -4,11 +4,13 @@ The last release's shards are the audio cache. Newly rendered parts, and the sha
 wait in the cache folder until a release has them.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corpus.files import sha256_of
 from corpus.pipeline.store import Store
@@ -32,6 +34,17 @@ class Holding(Struct, frozen=True):
     modified_ns: int
     sounds: list[Sound]
     shard: str | None = None  # a Shard as JSON, if the file is one
+
+    @classmethod
+    def of(cls, path: Path, sounds: list[Sound], shard: Shard | None) -> Self:
+        status = path.stat()
+        return cls(status.st_size, status.st_mtime_ns, sounds, shard.model_dump_json() if shard else None)
+
+
+def in_sequence(sounds: Sequence[Sound]) -> list[Sound]:
+    """Where each lies in a file of just these."""
+    starts = accumulate((sound.rows for sound in sounds), initial=0)
+    return [replace(sound, first_row=start) for sound, start in zip(sounds, starts, strict=False)]
 
 
 class Located(NamedTuple):
@@ -59,8 +72,7 @@ class SoundIndex:
         return self._located[key]
 
     def add(self, path: Path, sounds: list[Sound], shard: Shard | None = None) -> None:
-        status = path.stat()
-        holding = Holding(status.st_size, status.st_mtime_ns, sounds, shard.model_dump_json() if shard else None)
+        holding = Holding.of(path, sounds, shard)
         if holding != self._holdings.get(path.name):
             self._holdings.put({path.name: holding})
         self._note(path)

@@ -19,6 +19,7 @@ from corpus.pipeline.sounds import SoundIndex
 from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey
 from corpus.pipeline.takes import select_takes
+from corpus.pipeline.traces import note_unpublished
 from corpus.pipeline.words import prepare_words
 from corpus.release.folder import CorpusFolder
 from corpus.release.notices import write_notices
@@ -28,13 +29,19 @@ from corpus.release.reader import Release, open_release
 from corpus.speakers.register import index_labels, save_register
 from schemas.manifest import Description, Manifest, Shard
 from schemas.recipe import Recipe
-from schemas.register import Register
+from schemas.register import Assignment, Register
 from schemas.summary import Summary
 from schemas.tables import release_schema
 
 
 def run_steps(
-    recipe: Recipe, survey: Survey, folder: CorpusFolder, register: Register, store: Store, batches: Batches
+    recipe: Recipe,
+    survey: Survey,
+    folder: CorpusFolder,
+    register: Register,
+    store: Store,
+    batches: Batches,
+    resplit: bool,
 ) -> Summary:
     ledger = survey.ledger
     last = open_release(folder.latest) if folder.versions() else None
@@ -43,12 +50,17 @@ def run_steps(
     mark_withdrawals(register, withheld.refusing, {u.speaker for take in takes for u in take.utterances if u.speaker})
     if last:
         save_register(folder, register)  # a purge is owed even if this build goes on to fail
+    if resplit:
+        register.assignment = Assignment()
 
     def check(clips: list[Clip]) -> None:
         published = {clip.source for clip in clips}
         rejected = ledger.rejected_files(published)
         write_notices(folder.rejected, "reason", rejected + ledger.rejected_parts(published))
         write_notices(folder.flagged, "flag", ledger.flags())
+        note_unpublished(
+            store, (recording for recording, _ in survey.recordings if recording.source not in published), register
+        )
         check_rejections(rejected, len(published), recipe.limits, folder.rejected)
         if last:
             check_shrinkage(clips, last, folder.provenance(last.manifest.version), withheld, recipe.limits)

@@ -57,7 +57,12 @@ def survey(recipe: Recipe, base: Path, out: Path, store: Store, progress: Progre
             repr(plan),  # which, unlike an encoder, takes file names that are not valid text
             [content.sha256 if isinstance(content, Content) else None for content in contents.values()],
             lexicon and lexicon.fingerprint,
-            (analysis_version(), copies_version(), text_version(), code_version("pipeline", "release", "speakers")),
+            (
+                analysis_version(),
+                copies_version(augment),
+                text_version(),
+                code_version("pipeline", "release", "speakers"),
+            ),
         ),
     )
 

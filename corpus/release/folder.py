@@ -21,6 +21,8 @@ class CorpusFolder:
         self.summary = self.private / "summary.json"
         self.cache = self.private / "cache"  # may be deleted; the next build redoes the work
         self.work = self.private / "work"  # scratch, emptied whenever the lock is taken or released
+        # Made from releases on demand; `forget` deletes them whole.
+        self.derived = (self.private / "features",)
         self._ready = self.private / "ready"  # whole releases that are about to replace others
 
     @classmethod

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import msgspec
 
@@ -62,14 +63,18 @@ def give_pseudonyms(
             person = people.pop(max(renamed, key=lambda old: (old.name == speaker.name, shared[old])))
             person.scope, person.name = speaker.scope, speaker.name
         else:
-            register.last_serial += 1
-            person = Person(speaker.scope, speaker.name, f"speaker_{register.last_serial:04d}", [])
-            register.people.append(person)
+            person = enter(register, speaker)
         people[speaker] = person
 
     for speaker, ids in recordings.items():
         people[speaker].recordings = sorted(ids)
     return {speaker: people[speaker].pseudonym for speaker in recordings}
+
+
+def enter(register: Register, speaker: Speaker) -> Person:
+    register.last_serial += 1
+    register.people.append(Person(speaker.scope, speaker.name, f"speaker_{register.last_serial:04d}", []))
+    return register.people[-1]
 
 
 def index_labels(register: Register, labels: Iterable[str]) -> dict[str, int]:
@@ -84,3 +89,12 @@ def name_token(speaker: Speaker, salt: str) -> str:
 
 def is_forgotten(register: Register, speaker: Speaker) -> bool:
     return any(name_token(speaker, entry.salt) == entry.token for entry in register.forgotten)
+
+
+def purge_notes(register: Register, folder: Path) -> list[str]:
+    return [
+        f"A purge is owed: {person.pseudonym} no longer consents, but is in earlier versions."
+        f" Run `aswat forget {folder} --speaker {person.pseudonym} --yes`, then push."
+        for person in register.people
+        if person.withdrawn
+    ]
