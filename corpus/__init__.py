@@ -11,6 +11,8 @@ for _switch in ("DO_NOT_TRACK", "ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMET
 _VERBS = {
     "build": "corpus.pipeline.run",
     "diff": "corpus.release.diff",
+    "export": "corpus.release.exports.exporting",
+    "push": "corpus.release.hub.pushing",
     "forget": "corpus.pipeline.forget",
     "prune": "corpus.release.history",
     "verify": "corpus.release.verify",

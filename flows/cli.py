@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from flows.commands import build, history, init, learn, schedule, sharing, text
+from flows.commands import audit, build, history, init, learn, schedule, sharing, text
 from flows.console import messages
 from schemas.errors import AswatError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (build, init, history, sharing, schedule, text, learn):
+for group in (build, init, history, audit, sharing, schedule, text, learn):
     app.add_typer(group.commands)
 
 

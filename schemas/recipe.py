@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from schemas.base import Section
 from schemas.processing import SEVEN_COPIES, Audio, Augment
+from schemas.quality import Quality
 from schemas.sources import Limits, Privacy, Source
 
 SPLITS = ("train", "validation", "test")
@@ -56,6 +57,7 @@ class Recipe(Section):
     lexicon: str | None = None
     """Your own vowelled words, trusted above ours and the model's."""
     audio: Audio = Audio()
+    quality: Quality = Quality()
     augment: Augment | Literal[False] = SEVEN_COPIES
     splits: Splits = Splits(train=0.8, validation=0.1, test=0.1)
     seed: int = Field(0, ge=0)

@@ -38,6 +38,8 @@ class Utterance(Struct, frozen=True, gc=False):
     traits: Traits = Traits()
     consent: bool = True  # False: neither this utterance nor any clip that overlaps it is published
     extra: tuple[tuple[str, str], ...] = ()  # other fields; private unless the recipe's privacy section names them
+    text_source: Origin = "person"
+    speaker_source: Origin = "person"
 
 
 class Recording(Struct, frozen=True, gc=False):

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.ledger import Ledger
-from corpus.speakers.register import give_pseudonyms, is_forgotten
+from corpus.speakers.register import give_pseudonyms, is_forgotten, names_of
+from corpus.speakers.spelling import name_key
 from corpus.speakers.splits import Speech, assign_splits, split_of
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
@@ -60,19 +61,19 @@ def _listed_pseudonyms(listed: Mapping[str, str], register: Register, in_sources
     """The recipe may name a speaker by their own id, by SOURCE/ID, or by pseudonym."""
     if not listed:
         return {}
-    known = {name for speaker in in_sources for name in (speaker.name, f"{speaker.scope}/{speaker.name}")}
-    known |= {entry.pseudonym for entry in register.forgotten}
-    splits = {}
+    pseudonyms = defaultdict(list)
     for person in register.people:
-        for name in (person.name, f"{person.scope}/{person.name}", person.pseudonym):
-            known.add(name)
-            if name in listed:
-                splits[person.pseudonym] = listed[name]
+        for name in (*names_of(person), person.pseudonym):
+            pseudonyms[name].append(person.pseudonym)
+    unpublished = {name for speaker in in_sources for name in names_of(speaker)}
+    unpublished |= {entry.pseudonym for entry in register.forgotten}
     scopes = {speaker.scope for speaker in in_sources}
-    for name in sorted(listed.keys() - known):
-        if not any(is_forgotten(register, Speaker(scope, name)) for scope in scopes):
-            near = [other for other in known if other.lstrip("0") == name.lstrip("0")]
-            near = near or difflib.get_close_matches(name, known, n=1)
+    for name, split in listed.items():
+        known = name_key(name) in pseudonyms or name in pseudonyms or {name, name_key(name)} & unpublished
+        if not known and not any(is_forgotten(register, Speaker(scope, name)) for scope in scopes):
+            names = sorted({speaker.name for speaker in in_sources})
+            near = [other for other in names if other.lstrip("0") == name.lstrip("0")]
+            near = near or difflib.get_close_matches(name, names, n=1)
             hint = f"; did you mean {near[0]}?" if near else ""
-            raise AswatError(f"splits.{listed[name]} lists the speaker {name}, who is in no source{hint}")
-    return splits
+            raise AswatError(f"splits.{split} lists the speaker {name}, who is in no source{hint}")
+    return {p: split for name, split in listed.items() for p in pseudonyms.get(name) or pseudonyms[name_key(name)]}

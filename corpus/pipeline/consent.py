@@ -6,7 +6,7 @@ from functools import cache
 
 from corpus.pipeline.clips import span_seconds
 from corpus.pipeline.contents import Content
-from corpus.speakers.register import is_forgotten
+from corpus.speakers.register import identity, is_forgotten
 from schemas.records import Recording, Speaker, Utterance
 from schemas.register import Register, Stretch
 
@@ -48,6 +48,6 @@ def stretch_of(content: Content, utterance: Utterance) -> Stretch:
 
 def mark_withdrawals(register: Register, refusing: set[Speaker], consenting: set[Speaker]) -> None:
     """Only published speakers are in the register, so one who now refuses is in earlier versions."""
+    refuse, consent = set(map(identity, refusing)), set(map(identity, consenting))
     for person in register.people:
-        speaker = Speaker(person.scope, person.name)
-        person.withdrawn = speaker not in consenting and (person.withdrawn or speaker in refusing)
+        person.withdrawn = identity(person) not in consent and (person.withdrawn or identity(person) in refuse)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from schemas.records import Notice, Plan
 
 # Left out on purpose or with nothing lost, so they are no sign of a broken source.
-EXCUSED = frozenset({"no_consent", "forgotten", "duplicate", "not_in_splits"})
+EXCUSED = frozenset({"no_consent", "forgotten", "duplicate", "not_in_splits", "not_validated", "rejected_in_review"})
 FORGOTTEN_SOURCE = "(withheld)"  # the file's name may be the speaker's
 
 

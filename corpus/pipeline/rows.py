@@ -25,13 +25,13 @@ def metadata_row(
     if snr_db is not None:
         row |= {"snr_db": snr_db, "subset": "clean" if snr_db >= recipe.audio.clean_snr_db else "noisy"}
     if clip.pseudonym:
-        row |= {"speaker_id": speaker_ids[clip.pseudonym], "speaker_source": "person"}
+        row |= {"speaker_id": speaker_ids[clip.pseudonym], "speaker_source": utterance.speaker_source}
     if utterance.label:
         row["label"] = labels[utterance.label]
     if words:
         row |= {
             "text": utterance.text,
-            "text_source": "person",
+            "text_source": utterance.text_source,
             "text_normalized": words.normalized,
             "text_diacritized": words.diacritized,
             "phonemes": words.phonemes,

@@ -81,7 +81,8 @@ class PlannedBuild:
         return self._with_purge_notes(summary)
 
     def _state(self) -> str:
-        return key_of(self.survey.fingerprint, self.register, (self.folder.latest / "manifest.json").read_bytes())
+        files = (self.folder.latest / "manifest.json", self.folder.decisions)
+        return key_of(self.survey.fingerprint, self.register, [path.read_bytes() for path in files if path.exists()])
 
     def _with_purge_notes(self, summary: Summary) -> Summary:
         return summary.model_copy(update={"notes": summary.notes + purge_notes(self.register, self.folder.root)})

@@ -15,6 +15,7 @@ from corpus.pipeline.limits import check_rejections, check_shrinkage
 from corpus.pipeline.pack import Entry, pack
 from corpus.pipeline.render import render
 from corpus.pipeline.rows import describe, metadata_row, origin_of, published_speaker_ids
+from corpus.pipeline.screen import screen
 from corpus.pipeline.sounds import SoundIndex
 from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey
@@ -66,6 +67,7 @@ def run_steps(
             check_shrinkage(clips, last, folder.provenance(last.manifest.version), withheld, recipe.limits)
 
     clips, seconds_in = analyse(takes, recipe, store, batches, ledger)
+    clips = screen(clips, recipe, folder, register, ledger)
     clips = assign(clips, recipe, register, survey.speakers, ledger)
     check(clips)  # before the costly step
     index = SoundIndex(store, folder.cache, last)

@@ -11,7 +11,8 @@ from corpus.pipeline.contents import path_key
 from corpus.pipeline.store import Store, Table
 from corpus.release.folder import CorpusFolder
 from corpus.release.provenance import Origin, read_provenance
-from corpus.speakers.register import enter, is_forgotten
+from corpus.speakers.register import enter, identity, is_forgotten, names_of
+from corpus.speakers.spelling import name_key
 from schemas.errors import AswatError
 from schemas.records import Recording, Speaker
 from schemas.register import Person, Register, Stretch
@@ -52,10 +53,15 @@ class Traces:
 
 def find_person(register: Register, store: Store, wanted: str) -> Person:
     """By pseudonym, by their own id, or by SOURCE/ID. Somebody who was never published is entered in the register."""
-    people = {Speaker(person.scope, person.name): person for person in register.people}
-    speakers = {*people, *(s for file in unpublished_files(store).values() for s in file.speakers if s)}
-    matches = [speaker for speaker, person in people.items() if person.pseudonym == wanted]
-    matches += [s for s in speakers if wanted in (s.name, f"{s.scope}/{s.name}") and s not in matches]
+    known: dict[tuple[str, str], Person | Speaker] = {
+        identity(speaker): speaker for file in unpublished_files(store).values() for speaker in file.speakers if speaker
+    }
+    known |= {identity(person): person for person in register.people}
+    matches = [
+        s
+        for s in known.values()
+        if name_key(wanted) in names_of(s) or (isinstance(s, Person) and s.pseudonym == wanted)
+    ]
     if not matches:
         raise AswatError(
             f"the corpus has no speaker {wanted}; give their id as your sheets have it, or their pseudonym"
@@ -63,7 +69,7 @@ def find_person(register: Register, store: Store, wanted: str) -> Person:
     if len(matches) > 1:
         choices = " or ".join(sorted(f"{speaker.scope}/{speaker.name}" for speaker in matches))
         raise AswatError(f"{wanted} names more than one speaker; say which: {choices}")
-    return people.get(matches[0]) or enter(register, matches[0])
+    return matches[0] if isinstance(matches[0], Person) else enter(register, matches[0])
 
 
 def find_traces(folder: CorpusFolder, store: Store, person: Person, known: Sequence[Stretch] = ()) -> Traces:
@@ -99,9 +105,8 @@ def find_traces(folder: CorpusFolder, store: Store, person: Person, known: Seque
         ]
         traces.sources.update(origin.source for origin in traces.clips[version])
 
-    speaker = Speaker(person.scope, person.name)
     for file in unpublished_files(store).values():
-        if speaker in file.speakers:
+        if identity(person) in {identity(speaker) for speaker in file.speakers if speaker}:
             traces.sources.add(file.source)
             (traces.own_files if len(file.speakers) == 1 else traces.shared_files).add(os.fsdecode(file.path))
     return traces

@@ -19,10 +19,11 @@ class CorpusFolder:
         self.rejected = self.private / "rejected.csv"
         self.flagged = self.private / "flagged.csv"
         self.summary = self.private / "summary.json"
+        self.decisions = self.private / "decisions.jsonl"  # what a person decided in `aswat review`
         self.cache = self.private / "cache"  # may be deleted; the next build redoes the work
         self.work = self.private / "work"  # scratch, emptied whenever the lock is taken or released
         # Made from releases on demand; `forget` deletes them whole.
-        self.derived = (self.private / "features",)
+        self.derived = (self.private / "features", self.private / "reports")
         self._ready = self.private / "ready"  # whole releases that are about to replace others
 
     @classmethod

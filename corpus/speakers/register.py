@@ -10,6 +10,7 @@ import msgspec
 
 from corpus.files import write_whole
 from corpus.release.folder import CorpusFolder
+from corpus.speakers.spelling import name_key
 from schemas.errors import AswatError
 from schemas.records import Speaker
 from schemas.register import FORMAT_VERSION, Person, Register
@@ -48,9 +49,14 @@ def give_pseudonyms(
 ) -> dict[Speaker, str]:
     """The pseudonym of each speaker, given the ids of their recordings. Newcomers are entered in the register."""
     people = {Speaker(person.scope, person.name): person for person in register.people}
+    spellings = {identity(speaker): speaker for speaker in (*in_sources, *recordings)}
+    for old in people.keys() - in_sources - recordings.keys():
+        if (new := spellings.get(identity(old))) and new not in people:
+            people[new] = people.pop(old)
+            people[new].name = new.name
     gone: dict[str, list[Speaker]] = {}
     for speaker, person in people.items():
-        if speaker not in in_sources:
+        if speaker not in in_sources and speaker not in recordings:
             for recording in person.recordings:
                 gone.setdefault(recording, []).append(speaker)
 
@@ -71,6 +77,16 @@ def give_pseudonyms(
     return {speaker: people[speaker].pseudonym for speaker in recordings}
 
 
+def identity(speaker: Speaker | Person) -> tuple[str, str]:
+    """The same for every spelling of a name."""
+    return speaker.scope, name_key(speaker.name)
+
+
+def names_of(speaker: Speaker | Person) -> tuple[str, str]:
+    """The keys of what a user may type for this speaker: their own id, or SOURCE/ID."""
+    return (name_key(speaker.name), name_key(f"{speaker.scope}/{speaker.name}"))
+
+
 def enter(register: Register, speaker: Speaker) -> Person:
     register.last_serial += 1
     register.people.append(Person(speaker.scope, speaker.name, f"speaker_{register.last_serial:04d}", []))
@@ -84,7 +100,7 @@ def index_labels(register: Register, labels: Iterable[str]) -> dict[str, int]:
 
 def name_token(speaker: Speaker, salt: str) -> str:
     """Stands for a forgotten speaker's name, which the register no longer holds."""
-    return hashlib.sha256(json.dumps([salt, speaker.scope, speaker.name]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([salt, *identity(speaker)]).encode()).hexdigest()
 
 
 def is_forgotten(register: Register, speaker: Speaker) -> bool:
