@@ -1,0 +1,5 @@
+"""Audit, report on and review a corpus."""
+
+import typer
+
+commands = typer.Typer()
