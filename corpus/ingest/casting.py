@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from corpus.ingest.drafts import Draft, speaker_in
+from corpus.ingest.drafts import Draft, speaker_named
 from corpus.ingest.headers import find_columns
 from corpus.ingest.names import composed
 from corpus.ingest.people import People, Person
@@ -48,7 +48,8 @@ def cast_speakers(casts: list[Cast], recipe: Recipe) -> tuple[list[dict[str, tup
         if not scopes
     ]
     for people in everyone.values():
-        notices += _speaker_notices(people, any(cast.rosters for cast in casts if everyone[cast.scope] is people))
+        rosters = (roster for cast in casts if everyone[cast.scope] is people for roster in cast.rosters)
+        notices += _speaker_notices(people, has_sheet=any(roster.sheet.rows for roster in rosters))
     utterances = [
         _utterances(cast, everyone[cast.scope], translator, recipe)
         for cast, translator in zip(casts, translators, strict=True)
@@ -65,7 +66,8 @@ def _name_speakers(cast: Cast, everyone: dict[str, People], recipe: Recipe) -> N
     people, source = everyone[cast.scope], cast.reading.source
     listed = {name_key(cell) for table in cast.tables for cell in _speaker_cells(table, cast)}
     for name, draft in _drafts(cast):
-        speaker = speaker_in(draft.cells) or speaker_in(draft.from_path) or source.speaker
+        named = speaker_named(draft.cells.get("speaker", "")) or speaker_named(draft.from_path.get("speaker", ""))
+        speaker = named or source.speaker
         if draft.local_speaker and (
             source.annotated_speakers == "per_file" or name_key(draft.local_speaker) not in listed
         ):

@@ -132,7 +132,7 @@ class Copy:
         )
 
     def _safe_name(self, name: str) -> str:
-        path = PurePosixPath(printable(name).replace("\\u", "%u").replace("\\", "/").lstrip("/"))
+        path = PurePosixPath(printable(name.replace("\\", "/")).replace("\\", "%").lstrip("/"))
         if ".." in path.parts or (path.parts and path.parts[0].endswith(":")):
             raise AswatError(f"{self.origin} is refused: its member {name!r} would land outside the archive's folder")
         return "/".join(path.parts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -140,14 +141,11 @@ class Drafter:
         raise ValueError(f"{value} is not a channel; write a number, left or right")
 
 
-def speaker_in(cells: Cells) -> str | None:
-    name = " ".join(composed(cells.get("speaker", "")).split())
-    # NA and null can be someone's initials or id.
-    return (
-        None
-        if not name or (not name.isdecimal() and is_blank(name) and name.lower() not in ("na", "null", "nan"))
-        else name
-    )
+@lru_cache(maxsize=65536)
+def speaker_named(cell: str) -> str | None:
+    name = " ".join(composed(cell).split())
+    could_be_an_id = name.lower() in ("na", "null", "nan")
+    return name if could_be_an_id or not is_blank(name) else None
 
 
 def _part(whole: Draft, cells: Cells, span: Span | None, channel: int | None, alone: bool = True) -> Draft:

@@ -1,8 +1,6 @@
 """Which sheets describe a source: those that the recipe names, and those that lie among its files."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from corpus.ingest.headers import find_columns
@@ -19,111 +17,126 @@ from schemas.records import Notice
 from schemas.sources import Source
 
 COMMON_VOICE = "Common Voice"
+# Beside validated.tsv, these repeat it, or list the clips that listeners did not accept.
+_OVERRULED = {"train", "dev", "test", "other", "invalidated", "reported", "clip_durations"}
 _LAYOUTS = {"audio_filepath": "NeMo", "file_name": "Hugging Face audiofolder"}  # by the header of the file column
 _ABOUT_PEOPLE = {*TRAITS, "consent"}
 _ABOUT_FILES = {*_ABOUT_PEOPLE, "speaker", "text", "label", "start", "offset", "channel", "speaker_1"}
+_LONG_SHOTS = 100  # how many files that are seldom sheets are looked at
 
 
-@dataclass
 class Sheets:
-    of_files: list[Sheet] = field(default_factory=list)
-    of_speakers: list[Table] = field(default_factory=list)  # their key column is chosen once the speakers are known
+    def __init__(
+        self, listing: Listing, index: FileIndex, source: Source, recipe: Recipe, named: Collection[Path]
+    ) -> None:
+        self.of_files: list[Sheet] = []
+        self.of_speakers: list[Table] = []  # their key column is chosen once the speakers are known
+        self._listing, self._index, self._own = listing, index, source.columns
+        self._extras, self._max_rows = recipe.privacy.columns, recipe.limits.max_sheet_rows
+        for path in named:
+            self._add_named(path)
+        for name, path in _candidates(listing, named):
+            if path.name != "wav.scp":
+                for table in self._read_found(name, path):
+                    self._add_found(table, overruled=bool(named), quietly=suffix_of(name) in (*RECORD_FILES, ".txt"))
+            elif not named:
+                self.of_files.append(read_kaldi(path.parent, name.removesuffix("wav.scp"), listing.notices))
+
+    def _add_named(self, path: Path) -> None:
+        tables = read_tables(path, path.name, self._own, self._max_rows)
+        before = len(self.of_files)
+        for table in tables:
+            column = self._file_column(table)
+            if len(tables) > 1 and self._is_about_people(table, column):
+                self.of_speakers.append(table)
+            elif column is not None and (sheet := self._sheet(table, column)):
+                sheet.named = True
+                self.of_files.append(sheet)
+        if len(self.of_files) == before:
+            headers = ", ".join(header for table in tables[:1] for header in table.header[:12]) or "none"
+            raise AswatError(
+                next((table.fault for table in tables if table.fault), None)
+                or f"{path.name} needs a column of file names and one of speakers, texts or labels, but its headers "
+                f"are: {headers}. Name yours with `columns: {{path: ..., text: ...}}`, by number if it has no headers"
+            )
+
+    def _read_found(self, name: str, path: Path) -> list[Table]:
+        try:
+            return read_tables(path, name, self._own, self._max_rows)
+        except AswatError as error:
+            if suffix_of(name) == ".txt":
+                return []
+            # It can't be passed over: it may be the one that records who refused.
+            raise AswatError(f"{error}, or name it under the source's `exclude`") from error
+
+    def _add_found(self, table: Table, overruled: bool, quietly: bool) -> None:
+        column, has_consent = self._file_column(table), "consent" in find_columns(table.header, self._own)
+        if self._is_about_people(table, column):
+            self.of_speakers.append(table)
+            return
+        if column is None:
+            why = "no column names files or speakers; name yours under `columns`"
+        elif overruled and not has_consent:  # whatever the recipe names, a refusal is never passed over
+            why = "the recipe names another"
+        elif not any(self._is_here(cells[column], table) for _, cells in table.rows if cells[column]):
+            why = "none of the files that it names is here"
+            if has_consent and table.rows:
+                raise AswatError(f"{table.name} records consent, but {why}; correct it, or name it under `exclude`")
+        elif sheet := self._sheet(table, column):
+            self.of_files.append(sheet)
+            return
+        else:
+            why = "no column holds speakers, texts or labels; name yours under `columns`"
+        if table.rows and (not quietly or _names_recordings(table, column or 0)):
+            self._listing.notices.append(Notice(table.name, "unused_sheet", why))
+
+    def _file_column(self, table: Table) -> int | None:
+        return file_column(table, self._own, lambda cell: len(self._index.find(cell, table.folder)) == 1)
+
+    def _is_here(self, reference: str, table: Table) -> bool:
+        return bool(self._index.find(reference, table.folder) or self._index.outside(reference, table.folder))
+
+    def _is_about_people(self, table: Table, column: int | None) -> bool:
+        fields = find_columns(table.header, self._own).keys()
+        if "path" in fields or not (
+            fields & _ABOUT_PEOPLE or (fields & {"speaker"} and column is None and self._extras)
+        ):
+            return False
+        if column is None:
+            return True
+        # Speakers 1 to 5 fit 1.wav to 5.wav by chance; a sheet about files has a row for most of them.
+        few = len(table.rows) < 0.6 * len(self._listing.audio)
+        return few and not fields & {"text", "label"} and not _names_recordings(table, column)
+
+    def _sheet(self, table: Table, column: int) -> Sheet | None:
+        """None if it says nothing about its files. A bare list of them is a choice of files, and counts."""
+        sheet = to_sheet(table, self._own, ("path", column), self._extras)
+        if len(table.header) > 1 and not any(name in _ABOUT_FILES or name.startswith(EXTRA) for name in sheet.headers):
+            return None
+        sheet.layout = COMMON_VOICE if "client_id" in table.header else _LAYOUTS.get(sheet.headers["path"], "sheet")
+        if table.folder.suffix.lower() == ".parquet":
+            sheet.layout = "Parquet"
+        return sheet
 
 
-def find_sheets(listing: Listing, index: FileIndex, source: Source, recipe: Recipe, named: Collection[Path]) -> Sheets:
-    sheets = Sheets()
-    for path in named:
-        _add_named(sheets, path, index, source, recipe)
-    for name, path in _candidates(listing, named):
-        if path.name == "wav.scp":
-            if not named:
-                sheets.of_files.append(read_kaldi(path.parent, name.removesuffix("wav.scp"), listing.notices))
-            continue
-        for table in read_tables(path, name, source.columns, recipe.limits.max_sheet_rows):
-            sheet = _add(sheets, table, index, source, recipe, wanted=not named)
-            if sheet and not any(
-                index.find(path, sheet.folder) or index.outside(path, sheet.folder) for path in _paths(sheet)
-            ):
-                _refuse_unmatched(sheet, listing)
-                sheets.of_files.remove(sheet)
-            elif sheet is None and table not in sheets.of_speakers and _looks_meant(table, name):
-                why = "the recipe names another" if named else "no column names a file or a speaker; see `columns`"
-                listing.notices.append(Notice(table.name, "unused_sheet", why))
-    return sheets
-
-
-def _add_named(sheets: Sheets, path: Path, index: FileIndex, source: Source, recipe: Recipe) -> None:
-    tables = read_tables(path, path.name, source.columns, recipe.limits.max_sheet_rows)
-    added = [sheet for table in tables if (sheet := _add(sheets, table, index, source, recipe, wanted=True))]
-    if not added:
-        headers = ", ".join(tables[0].header[:12]) if tables else ""
-        raise AswatError(
-            (tables and tables[0].fault)
-            or f"{path.name} needs a column of file names and one of speakers, texts or labels, but its headers are: "
-            f"{headers or 'none'}. Name yours with `columns: {{path: ..., text: ...}}`, by number if it has no headers"
-        )
-    for sheet in added:
-        sheet.named = True
-
-
-def _add(sheets: Sheets, table: Table, index: FileIndex, source: Source, recipe: Recipe, wanted: bool) -> Sheet | None:
-    fields = find_columns(table.header, source.columns).keys()
-    column = file_column(table, source.columns, lambda cell: bool(index.find(cell, table.folder)))
-    about_people = "path" not in fields and fields & _ABOUT_PEOPLE and not fields & {"text", "label"}
-    if about_people and (column is None or ("speaker" in fields and _is_numbering(table, column))):
-        sheets.of_speakers.append(table)
-        return None
-    # Whatever the recipe names, a refusal is never passed over.
-    if column is None or not (wanted or "consent" in fields):
-        return None
-    if not fields & {*_ABOUT_FILES, "name"} and not recipe.privacy.columns and len(table.header) > 1:
-        return None
-    sheet = to_sheet(table, source.columns, ("path", column), recipe.privacy.columns)
-    if len(table.header) > 1 and not any(name in _ABOUT_FILES or name.startswith(EXTRA) for name in sheet.headers):
-        return None
-    sheet.layout = COMMON_VOICE if "client_id" in table.header else _LAYOUTS.get(sheet.headers["path"], "sheet")
-    if table.folder.suffix.lower() == ".parquet":
-        sheet.layout = "Parquet"
-    sheets.of_files.append(sheet)
-    return sheet
-
-
-def _is_numbering(table: Table, column: int) -> bool:
-    """1, 2, 3 down the side of a speaker sheet may fit 1.wav, 2.wav, 3.wav by chance."""
-    return all(cells[column] == str(number) for number, (_, cells) in enumerate(table.rows, 1))
-
-
-def _paths(sheet: Sheet) -> Iterator[str]:
-    return (row.cells["path"] for row in sheet.rows if "path" in row.cells)
-
-
-def _refuse_unmatched(sheet: Sheet, listing: Listing) -> None:
-    detail = f"none of its files is here, such as {next(_paths(sheet), 'one with a name')}"
-    if "consent" in sheet.headers and sheet.rows:
-        raise AswatError(f"{sheet.name} records consent, but {detail}; correct it, or name it under `exclude`")
-    if sheet.rows:
-        listing.notices.append(Notice(sheet.name, "unused_sheet", detail))
-
-
-def _looks_meant(table: Table, name: str) -> bool:
-    lists_audio = any(suffix_of(cell) in AUDIO for _, cells in table.rows[:5] for cell in cells)
-    return lists_audio or (bool(table.rows) and suffix_of(name) not in (*RECORD_FILES, ".txt"))
+def _names_recordings(table: Table, column: int) -> bool:
+    return any(suffix_of(cell) in AUDIO for _, cells in table.rows[:20] for cell in cells[column : column + 1])
 
 
 def _candidates(listing: Listing, named: Collection[Path]) -> Iterator[tuple[str, Path]]:
-    stems = {without_audio_suffix(name).rpartition("/")[2] for name in listing.audio}
-    # A .txt or .json named after a recording is about that one alone; Excel's "Unicode Text" is a .txt too.
-    own = [name for name in listing.others if suffix_of(name) in (".txt", ".json") and Path(name).stem not in stems]
-    sheets = [name for name in listing.others if suffix_of(name) in SHEETS - {".json"} or name.endswith("wav.scp")]
-    for name in sorted([*sheets, *islice(own, 100)]):
+    stems = {without_audio_suffix(name).rpartition("/")[2] for name in listing.audio} if listing.others else set()
+    likely, unlikely = [], []
+    for name in listing.others:
+        suffix, file = suffix_of(name), name.rpartition("/")[2]
+        # A file named after a recording is about that one alone. Excel's "Unicode Text" is a .txt.
+        if without_audio_suffix(file.rpartition(".")[0]) in stems:
+            unlikely += [name] if suffix in SHEETS else []
+        elif suffix in (".txt", ".json"):
+            unlikely.append(name)
+        elif suffix in SHEETS or file == "wav.scp":
+            likely.append(name)
+    for name in sorted(likely + sorted(unlikely, key=lambda name: (name.count("/"), name))[:_LONG_SHOTS]):
         path = Path(listing.others[name])
-        # Common Voice's other sheets repeat validated.tsv, or list the clips that listeners did not accept.
-        overruled = path.suffix == ".tsv" and path.stem in _COMMON_VOICE_SHEETS and path.with_stem("validated").exists()
-        if path not in named and not overruled and path.is_file() and (name in sheets or path.stat().st_size < 10**9):
+        of_common_voice = path.suffix == ".tsv" and (path.stem in _OVERRULED or path.stem.endswith("_sentences"))
+        if path not in named and path.is_file() and not (of_common_voice and path.with_stem("validated").exists()):
             yield name, path
-
-
-_COMMON_VOICE_SHEETS = {
-    *("train", "dev", "test", "other", "invalidated", "reported"),
-    *("clip_durations", "validated_sentences", "unvalidated_sentences"),
-}

@@ -16,7 +16,6 @@ from corpus.ingest.reading import Reading, read_source
 from corpus.ingest.recipe_errors import suggestion
 from corpus.ingest.recipes import source_problems
 from corpus.ingest.scopes import name_scopes
-from corpus.ingest.sheets import EXTRA
 from corpus.ingest.tables import Table, read_tables
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
@@ -104,10 +103,10 @@ def _count_files_once(readings: list[Reading]) -> None:
 
 def _check_headers(casts: list[Cast], recipe: Recipe) -> None:
     """A column that the recipe names and no sheet has is a mistake, and for consent a dangerous one."""
-    offered, published = [], set()
+    offered = []
     for cast in casts:
         sheets = [*cast.reading.sheets.of_files, *(roster.sheet for roster in cast.rosters)]
-        headers = [name for sheet in sheets for name in (*sheet.headers.values(), *sheet.unread_headers)]
+        headers = [name for sheet in sheets for name in (*sheet.headers.values(), *sheet.other_headers)]
         for field, wanted in cast.reading.source.columns.items():
             if header_key(wanted) not in map(header_key, headers):
                 hint = suggestion(wanted, list(dict.fromkeys(headers))) if headers else "no sheet was found"
@@ -115,9 +114,8 @@ def _check_headers(casts: list[Cast], recipe: Recipe) -> None:
                     f"columns.{field}: no sheet of {cast.reading.source.path} has a column {wanted}; {hint}"
                 )
         offered += [*headers, *PathPattern(cast.reading.source.pattern or "*").names]
-        published |= {name for sheet in sheets for name in sheet.headers}
     for wanted in recipe.privacy.columns:
-        if EXTRA + wanted not in published and header_key(wanted) not in map(header_key, offered):
+        if header_key(wanted) not in map(header_key, offered):
             hint = suggestion(wanted, list(dict.fromkeys(offered))) if offered else "there is no sheet or pattern"
             raise AswatError(f"privacy.columns: no sheet or pattern has {wanted}; {hint}")
 

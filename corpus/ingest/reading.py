@@ -9,7 +9,7 @@ from corpus.ingest.annotations.sidecars import Sidecars
 from corpus.ingest.drafts import Draft, Drafter
 from corpus.ingest.headers import field_of, header_key
 from corpus.ingest.joining import join_rows
-from corpus.ingest.layouts import COMMON_VOICE, Sheets, find_sheets
+from corpus.ingest.layouts import COMMON_VOICE, Sheets
 from corpus.ingest.listing import Listing
 from corpus.ingest.matching import FileIndex
 from corpus.ingest.patterns import PathPattern
@@ -35,7 +35,7 @@ class Reading:
 
 def read_source(source: Source, listing: Listing, recipe: Recipe, named_sheets: Collection[Path]) -> Reading:
     index = FileIndex(listing)
-    sheets = find_sheets(listing, index, source, recipe, named_sheets)
+    sheets = Sheets(listing, index, source, recipe, named_sheets)
     joined = join_rows(sheets.of_files, listing, index)
     if listing.manifest:
         listing.audio = {

@@ -27,7 +27,7 @@ def load_recipe(target: str | Path) -> tuple[Recipe, Path]:
     if path.is_file():
         if path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".parquet"):
             source = Source(path=path.name)
-            return Recipe(name=corpus_name(path.name.partition(".")[0]), sources=(source,)), path.absolute().parent
+            return Recipe(name=_corpus_name(path.name.partition(".")[0]), sources=(source,)), path.absolute().parent
         return _read(path), path.absolute().parent
     catalog = {file.stem: file for file in Path(str(files("catalog"))).glob("recipes/*.yaml")}
     if str(target) in catalog:
@@ -38,10 +38,10 @@ def load_recipe(target: str | Path) -> tuple[Recipe, Path]:
 
 
 def default_recipe(folder: Path) -> Recipe:
-    return Recipe(name=corpus_name(folder.name), sources=(Source(path="."),))
+    return Recipe(name=_corpus_name(folder.name), sources=(Source(path="."),))
 
 
-def corpus_name(file_name: str) -> str:
+def _corpus_name(file_name: str) -> str:
     return re.sub(r"^\W+|[\\\n\ud800-\udfff]", "", file_name)[:96] or "corpus"
 
 

@@ -34,7 +34,7 @@ class Sheet:
     headers: dict[str, str]  # the header that each field was read from
     layout: str = "sheet"
     named: bool = False  # by the recipe, and not just found
-    unread_headers: list[str] = field(default_factory=list)
+    other_headers: list[str] = field(default_factory=list)
 
 
 def file_column(table: Table, own: OwnHeaders, names_a_file: Callable[[str], bool]) -> int | None:
@@ -77,13 +77,13 @@ def to_sheet(table: Table, own: OwnHeaders, key: tuple[str, int], extras: Collec
             columns[EXTRA + extra] = indexes
     # Only a trait may be in either of two columns, as in Common Voice's variant and accents.
     columns = {name: indexes if name in (*TRAITS, "consent") else indexes[:1] for name, indexes in columns.items()}
-    used = {index for indexes in columns.values() for index in indexes}
+    used = {index for name, indexes in columns.items() if not name.startswith(EXTRA) for index in indexes}
     return Sheet(
         table.name,
         table.folder,
         list(_rows(table, columns)),
         {name: table.header[indexes[0]] for name, indexes in columns.items()},
-        unread_headers=[name for index, name in enumerate(table.header) if name and index not in used],
+        other_headers=[name for index, name in enumerate(table.header) if name and index not in used],
     )
 
 

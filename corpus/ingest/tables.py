@@ -12,6 +12,7 @@ from corpus.ingest.delimited import DELIMITERS, Line, split_lines, split_one
 from corpus.ingest.embedded import parquet_records
 from corpus.ingest.headers import OwnHeaders, find_columns
 from corpus.ingest.names import AUDIO, RECORD_FILES, WORKBOOKS, suffix_of
+from corpus.ingest.workbooks import read_tabs
 from schemas.errors import AswatError
 
 _HEADER_WITHIN = 30  # rows that are not empty
@@ -27,12 +28,10 @@ class Table:
 
 
 def read_tables(path: Path, name: str, own: OwnHeaders, max_rows: int) -> list[Table]:
-    """One table, or one for each visible tab of a workbook."""
+    """One table, or one for each tab of a workbook. A hidden tab is read only if it records consent."""
     suffix = suffix_of(path.name)
     if suffix in WORKBOOKS:
-        tabs = _workbook(path, name, max_rows)
-        names = [f"{name} ({tab})" if len(tabs) > 1 else name for tab in tabs]
-        return [_below_header(shown, path, rows, own) for shown, rows in zip(names, tabs.values(), strict=True)]
+        return list(_from_workbook(name, path, own, max_rows))
     if suffix == ".parquet":
         records = list(enumerate(islice(parquet_records(path), max_rows + 1), 1))
         _check_size(name, len(records), max_rows)
@@ -85,25 +84,12 @@ def _below_header(name: str, path: Path, lines: list[Line], own: OwnHeaders, del
     return table
 
 
-def _workbook(path: Path, name: str, max_rows: int) -> dict[str, list[Line]]:
-    import pandas as pd
-    from python_calamine import CalamineError, SheetVisibleEnum
-
-    tabs = {}
-    try:
-        with pd.ExcelFile(path, engine="calamine") as workbook:
-            visible = {tab.name for tab in workbook.book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible}
-            for tab in (tab for tab in workbook.sheet_names if tab in visible):
-                frame = workbook.parse(tab, header=None, dtype=object, na_filter=False, nrows=max_rows + 2)
-                _check_size(name, len(frame) - 1, max_rows)
-                # A speaker's name is often merged down the side of their rows.
-                for (top, left), (bottom, _) in workbook.book.get_sheet_by_name(tab).merged_cell_ranges or ():
-                    if top < frame.shape[0] and left < frame.shape[1]:
-                        frame.iloc[top : bottom + 1, left] = frame.iloc[top, left]
-                tabs[tab] = [(n, [*map(_text, row)]) for n, row in enumerate(frame.to_numpy().tolist(), 1)]
-    except CalamineError as error:
-        raise AswatError(f"{name} is not a readable workbook ({error}); save it again, without a password") from error
-    return tabs
+def _from_workbook(name: str, path: Path, own: OwnHeaders, max_rows: int) -> Iterator[Table]:
+    tabs = list(read_tabs(path, name, lambda rows: _check_size(name, rows, max_rows)))
+    for tab in tabs:
+        table = _below_header(f"{name} ({tab.name})" if len(tabs) > 1 else name, path, tab.lines, own)
+        if not tab.hidden or "consent" in find_columns(table.header, own):
+            yield table
 
 
 def _from_json(name: str, path: Path, lines: list[str]) -> Table:

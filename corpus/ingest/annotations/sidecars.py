@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -15,6 +16,8 @@ from corpus.ingest.decoding import read_lines
 from corpus.ingest.listing import Listing
 from corpus.ingest.matching import FileIndex
 from corpus.ingest.names import SIDECARS, composed, suffix_of, without_audio_suffix
+from corpus.speakers.spelling import fold
+from corpus.speakers.vocabulary import terms
 from schemas.records import Notice
 
 _FORMATS = {".eaf": "ELAN", ".textgrid": "Praat TextGrid", ".vtt": "VTT", ".srt": "SRT", ".rttm": "RTTM"}
@@ -55,6 +58,9 @@ class Sidecars:
             beside := self._by_stem.get("/" + re.sub(r"\.ar[\w-]*$", "", stem))
         ):
             return beside  # talk.ar.srt
+        # notes/a.txt is not a transcript of a.wav, and must not be published as one.
+        if suffix_of(name) == ".txt" and not _is_for_transcripts(stem.rpartition("/")[0]):
+            return []
         # wav/a.wav and txt/a.txt; or, where many are called a, wav/ahmed/a.wav and txt/ahmed/a.txt.
         elsewhere = self._by_stem.get(last, [])
         if len(elsewhere) == 1 and self._namesakes[last, suffix_of(name)] == 1:
@@ -131,6 +137,12 @@ class Sidecars:
 
     def _notice(self, name: str, kind: str, detail: str) -> None:
         self._listing.notices.append(Notice(name, kind, detail))
+
+
+@lru_cache(maxsize=1024)
+def _is_for_transcripts(folder: str) -> bool:
+    roles = {terms("tier").get(word) for word in fold(folder).split()}
+    return "plain" in roles and "aside" not in roles
 
 
 def _stem(name: str) -> str:

@@ -50,7 +50,7 @@ def _layouts(survey: Survey) -> Iterator[str]:
     for sheet in sheets[:8]:
         kind = sheet.layout if "path" in sheet.headers else "speaker sheet"
         fields = ", ".join(name if name == header else f"{name} ({header})" for name, header in sheet.headers.items())
-        private = f"; kept private: {some(sheet.unread_headers, 8)}" if sheet.unread_headers else ""
+        private = f"; kept private: {some(sheet.other_headers, 8)}" if sheet.other_headers else ""
         yield f"{kind} {sheet.name}, {len(sheet.rows):,} rows" + (f": {fields}{private}" if kind != "Kaldi" else "")
     if len(sheets) > 8:
         yield f"and {len(sheets) - 8:,} more sheets"

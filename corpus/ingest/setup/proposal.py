@@ -47,7 +47,11 @@ def propose(names: Sequence[str], described: Collection[str], listed_speakers: C
         return None
 
     def spell(roles: dict[int, str | None]) -> str:
-        parts = [f"{{{roles[n]}}}" if roles[n] else _literal_or_any(frame[n], separators[n]) for n in frame]
+        parts = [f"{{{roles[n]}}}" if roles[n] else "*" for n in frame]
+        for n in frame.columns[1:-1]:
+            # NO in 01_NO_02 will not change; a folder that is the same for all today may have a sibling tomorrow.
+            if roles[n - 1] and roles[n + 1] and separators[n] != "/" and frame[n].nunique() == 1:
+                parts[n] = frame[n].iloc[0]
         pattern = "".join(part + separator for part, separator in zip(parts, separators, strict=True)) + ending
         return re.sub(r"\*(?:[_\- ]+\*)+", "*", pattern)
 
@@ -91,7 +95,9 @@ def _roles(
     give("label", [n for n in frame if frame[n].nunique() > 1 and _are_labels(frame[n])])
     last = len(separators) - 1
     counts_takes = separators[last] == "" and frame[last].str.fullmatch(r"\d+").all()
-    people = [n for n in groups if _share(frame[n], _is_not_people) < 0.5 and not (n == last and counts_takes)]
+    # A name's last part that recurs is a take or a prompt, unless the path says elsewhere what is spoken.
+    not_last = separators[last] == "" and (counts_takes or "label" not in roles.values())
+    people = [n for n in groups if _share(frame[n], _is_not_people) < 0.5 and not (n == last and not_last)]
     # An id is likelier to be the speaker than a word, which may be a label that we don't know.
     people.sort(key=lambda n: not frame[n].str.contains(r"\d").all() or (separators[n] != "/" and n == last))
     give("speaker", people)
@@ -120,8 +126,3 @@ def _is_not_people(value: str) -> bool:
 def _share(values: pd.Series, test: Callable[[str], bool]) -> float:
     distinct = values.unique()[:500]
     return sum(map(test, distinct)) / len(distinct)
-
-
-def _literal_or_any(values: pd.Series, separator: str) -> str:
-    """A folder that is the same for all today may have a sibling tomorrow; NO in 01_NO_02 will not change."""
-    return str(values.iloc[0]) if values.nunique() == 1 and separator != "/" and values.iloc[0].isupper() else "*"

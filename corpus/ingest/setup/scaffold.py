@@ -5,17 +5,20 @@ import io
 import json
 import os
 import re
+import zlib
 from importlib.resources import files
 from pathlib import Path
 
 import jinja2
 
 from corpus.files import write_whole
-from corpus.ingest.recipes import RECIPE_FILE, corpus_name
+from corpus.ingest.recipes import RECIPE_FILE
 from corpus.ingest.setup.findings import some
 from corpus.ingest.setup.survey import Survey
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import AswatError
+
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def check_room(destination: Path, force: bool) -> None:
@@ -31,7 +34,10 @@ def write_scaffold(survey: Survey, destination: Path) -> list[Path]:
         sheets["speakers.csv"] = [["speaker", *TRAITS], *([name] for name in survey.speakers)]
     reading = survey.cast.reading
     if not survey.speakers and not reading.sheets.of_files:
-        sheets["clips.csv"] = [["path", "speaker", "text", "label"], *([r.source] for r in survey.plan.recordings)]
+        sheets["clips.csv"] = [
+            ["path", "speaker", "text", "label"],
+            *([_as_path(r.source)] for r in survey.plan.recordings),
+        ]
     written = [destination / name for name in sheets if not (destination / name).exists()]
     for path in written:
         write_whole(path, _csv(sheets[path.name]))
@@ -39,7 +45,8 @@ def write_scaffold(survey: Survey, destination: Path) -> list[Path]:
     inside = destination.resolve().is_relative_to(survey.folder)
     recipe = _template().render(
         survey=survey,
-        name=corpus_name(survey.folder.name),
+        # The folder's own name may be a person's, and the recipe's is published.
+        name=f"arabic-speech-{zlib.crc32(os.fsencode(survey.folder)) % 10**4:04}",
         path=Path(os.path.relpath(survey.folder, destination.resolve())).as_posix(),
         speaker_sheet=destination / "speakers.csv" in written or ("speakers.csv" in sheets and not inside),
         clip_sheet="clips.csv" in sheets and not inside,
@@ -50,6 +57,10 @@ def write_scaffold(survey: Survey, destination: Path) -> list[Path]:
     return [destination / RECIPE_FILE, *written]
 
 
+def _as_path(name: str) -> str:
+    return f"./{name}" if name.startswith(_FORMULA_SIGNS) else name
+
+
 def _words(label: str) -> str:
     """A label in Arabic is its own words."""
     return label.replace("_", " ") if re.fullmatch(r"[\u0600-\u06ff _]+", label) else ""
@@ -58,7 +69,7 @@ def _words(label: str) -> str:
 def _csv(rows: list[list[str]]) -> bytes:
     text = io.StringIO()
     for row in rows:
-        cells = [f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in row]  # text, not a formula
+        cells = [f"'{cell}" if cell.startswith(_FORMULA_SIGNS) else cell for cell in row]  # text, not a formula
         csv.writer(text).writerow(cells + [""] * (len(rows[0]) - len(cells)))
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Arabic
 
