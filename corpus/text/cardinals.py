@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from corpus.text.letters import DAMMA, DAMMATAN, FATHA, FATHATAN, KASRA, KASRATAN
+from corpus.text.letters import DAMMA, DAMMATAN, FATHA, FATHATAN, KASRA, KASRATAN, strip_marks
 
 Case = Literal["nominative", "genitive"]
 LIMIT = 10**15
@@ -31,6 +31,7 @@ _SCALES = (
     (10**6, Noun("مِلْيُون", "مَلَايِين", diptote_plural=True)),
     (10**3, Noun("أَلْف", "آلَاف")),
 )
+SCALE_WORDS = {strip_marks(word): word for _, scale in _SCALES for word in (scale.singular, scale.plural)}
 
 
 def cardinal(number: int, case: Case = "nominative", feminine: bool = False, before_noun: bool = False) -> str:
@@ -109,8 +110,10 @@ def _below_hundred(number: int, case: Case, feminine: bool, bound: bool) -> str:
         return f"{first} {'عَشْرَةَ' if feminine else 'عَشَرَ'}"
     if tens:
         decade = _plural(_TENS[tens], case)
-        first = "إِحْدَى" if feminine and units == 1 else units and _below_hundred(units, case, feminine, bound=False)
-        return f"{first} وَ{decade}" if units else decade
+        if not units:
+            return decade
+        first = "إِحْدَى" if feminine and units == 1 else _below_hundred(units, case, feminine, bound=False)
+        return f"{first} وَ{decade}"
     if units == 2:
         return _dual(stem, case)
     if stem == "ثَمَان":

@@ -27,10 +27,10 @@ _COMBINING_RUN = regex.compile(r"(\p{M}{30})\p{M}+")
 def clean(text: str) -> str:
     text = _PRESENTATION_FORM.sub(_plain_letters, _INVISIBLE.sub("", text)).translate(_PLAIN)
     text = unicodedata.normalize("NFC", _COMBINING_RUN.sub(r"\1", text))  # sorting a long run takes quadratic time
+    text = _UNSAID.sub("", _LOOSE_HAMZA.sub("ء", _SEATED_HAMZA.sub(r"ئ\1", text)))
     if QURANIC_SIGN.search(text):
         text = standard_spelling(text)
-    text = _LOOSE_HAMZA.sub("ء", _SEATED_HAMZA.sub(r"ئ\1", text))
-    text = _STRAY_MARKS.sub("", _UNSAID.sub("", text))
+    text = _STRAY_MARKS.sub("", text)
     text = _STACKED_MARKS.sub(lambda marks: "".join(sorted(set(marks[0]))), text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
 

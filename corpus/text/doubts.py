@@ -91,5 +91,10 @@ def _guessed_words(release: Release) -> Iterator[tuple[Word, str | None, int, st
         words = vowelled_sentence(text, dialect, None).words
         for index, (word, in_release) in enumerate(zip(words, WORD.findall(published), strict=False)):
             # Other marks than ours came from the user's lexicon. The example has Arabic words only, so no formula.
-            if word.filler and not word.spelled and str(word) == in_release and len(word.letters) > 1:
+            if (
+                word.filler in ("model", "lexicon")
+                and not word.spelled
+                and str(word) == in_release
+                and any(word.marks[:-1])
+            ):
                 yield word, dialect, clips, " ".join(near.letters for near in words[max(0, index - 3) : index + 4])

@@ -1,4 +1,4 @@
-"""Taking the case and mood endings off a standard word, as dialects and lone words do."""
+"""Case and mood endings: putting them on, and taking them off as dialects and lone words do."""
 
 import re
 
@@ -6,8 +6,19 @@ from corpus.text.letters import ARTICLE, DAMMA, FATHA, FATHATAN, KASRA, SHADDA, 
 from corpus.text.sentences import Word
 
 # Their last vowel belongs to the word, and is heard wherever they are.
-KEEPS_LAST_VOWEL = re.compile("[وفل]?(?:هو|هي|و|ب|ل|ف|ك)")
+KEEPS_LAST_VOWEL = re.compile("[وفل]?(?:هو|هي|و|ب|ل|ف|ك|اللهم)")
 _PRONOUN = re.compile("(?<=...)(?:ها|هم|هما|هن|كم|نا|ه|ك)$")
+
+
+def lacks_ending(letters: str, marks: list[str]) -> bool:
+    return not vowel_of(marks[-1]) and (letters[-1] not in "اىويآ" or SHADDA in marks[-1])
+
+
+def as_object(word: Word, marks: list[str]) -> list[str] | None:
+    """A definite noun in the accusative, unless its letters leave that in doubt."""
+    if not word.letters.startswith("ال") or word.letters.endswith(("ا", "ى", "و", "ي", "ين", "ان")):
+        return None
+    return [*marks[:-1], with_vowel(marks[-1], KASRA if word.letters.endswith("ات") else FATHA)]
 
 
 def without_ending(letters: str, marks: list[str]) -> list[str]:

@@ -12,12 +12,14 @@ MARKS = "\u064b-\u0652\u0656\u0657\u0670"
 
 SUN_LETTERS = frozenset("تثدذرزسشصضطظلنچژ")
 LONG_VOWEL_AFTER = {"ا": FATHA, "ى": FATHA, "و": DAMMA, "ي": KASRA}
+WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")  # as many people type
 
 WORD = re.compile(f"([{LETTERS}][{LETTERS}{MARKS}]*)")
 _MARK = re.compile(f"[{MARKS}]")
 _LETTER = re.compile(f"[{LETTERS}]")
 # The article, after a conjunction or a preposition or both. Its lam ends the match.
-ARTICLE = re.compile("[وف]?(?:[بكعه]?ال|لل)(?=..)")
+ARTICLE = re.compile("[وف]?(?:[بك]?ال|لل)(?=..)")
+DIALECT_ARTICLE = re.compile("[وف]?(?:[بكعه]?ال|لل)(?=..)")  # also after ع for على, and ه for هذا
 
 
 def strip_marks(text: str) -> str:

@@ -1,21 +1,21 @@
 """Vowelled words, and the file in which a user gives theirs. This module is cheap to import."""
 
-import csv
 import hashlib
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct, json
 
-from corpus.ingest.decoding import read_text
+from corpus.ingest.decoding import read_lines
+from corpus.ingest.delimited import DELIMITERS, Line, split_lines
+from corpus.ingest.names import WORKBOOKS, suffix_of
+from corpus.ingest.workbooks import read_tabs
 from corpus.speakers.dialects import find_dialect
 from corpus.text.cleaning import clean
-from corpus.text.letters import WORD, strip_marks
+from corpus.text.letters import WITHOUT_HAMZA, WORD, strip_marks
 from schemas.errors import AswatError
 
-COLUMNS = ("word", "vowelled", "dialect", "phonemes")
 _HEADERS = {
     name: column
     for column, names in (
@@ -43,7 +43,7 @@ class Lexicon(Struct, frozen=True):
 
 
 def read_lexicon(path: str | Path) -> Lexicon:
-    """Read lines of `word<TAB>vowelled`, or of vowelled words alone. A header can name the other COLUMNS."""
+    """Read lines of `word<TAB>vowelled`, or of vowelled words alone. A header can name more columns."""
     if not Path(path).is_file():
         raise AswatError(f"{path}: no such lexicon file")
     first_seen: dict[tuple[str, str], tuple[int, Entry]] = {}
@@ -62,26 +62,33 @@ def read_lexicon(path: str | Path) -> Lexicon:
     return Lexicon(entries, hashlib.sha256(json.encode(entries)).hexdigest()[:16])
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    text = read_text(path)
-    if "\0" in text:
-        raise AswatError(f"{path} is not a text file; save the lexicon as CSV or tab-separated text")
-    delimiter = max("\t;,", key=text.count)
-    quoting = csv.QUOTE_MINIMAL if all(line.count('"') % 2 == 0 for line in text.splitlines()) else csv.QUOTE_NONE
-    try:
-        table = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, quoting=quoting)
-        rows = [(table.line_num, [clean(cell) for cell in row]) for row in table]
-    except csv.Error as error:
-        raise AswatError(f"{path} is not a lexicon: {error}") from None
+def _cells(path: Path) -> Iterable[Line]:
+    if suffix_of(path.name) in WORKBOOKS:
+        return next((tab.lines for tab in read_tabs(path, str(path), lambda _: None) if not tab.hidden), [])
+    lines = read_lines(path)
+    if any("\0" in line for line in lines):
+        raise AswatError(f"{path} is not a text file; save the lexicon as CSV, TSV or xlsx")
+    return split_lines(lines, max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines)))
+
+
+def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
+    rows = [(line, [clean(cell) for cell in row]) for line, row in _cells(path)]
     rows = [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
-    columns: list[str | None] = list(COLUMNS[:2])
     for index, (_, row) in enumerate(rows):
         named = [_HEADERS.get(cell.lower()) for cell in row]
         if "vowelled" in named:
-            columns, rows = named, [below for below in rows[index + 1 :] if below[1] != row]
-            break
-    for line, row in rows:
-        yield line, {column: cell for column, cell in zip(columns, row, strict=False) if column and cell}
+            below = ((line, cells) for line, cells in rows[index + 1 :] if cells != row)
+            return [(line, {n: c for n, c in zip(named, cells, strict=False) if n and c}) for line, cells in below]
+    return [(line, _unnamed([cell for cell in row if cell])) for line, row in rows]
+
+
+def _unnamed(cells: list[str]) -> dict[str, str]:
+    """A word and its vowelled form in either order, even with a space between them, or the vowelled form alone."""
+    halves = cells[0].split(" ")
+    if len(cells) == 1 and len(halves) == 2 and halves[0] == strip_marks(halves[1]) != halves[1]:
+        cells = halves
+    by_marks = sorted(cells[:2], key=lambda cell: cell != strip_marks(cell))
+    return {"word": by_marks[0], "vowelled": by_marks[-1]}
 
 
 def _entry(cells: dict[str, str]) -> Entry:
@@ -90,7 +97,7 @@ def _entry(cells: dict[str, str]) -> Entry:
     foreign = bool(phonemes and re.fullmatch(r"\w+", vowelled) and not WORD.search(vowelled))
     if not foreign and not (vowelled and all(map(WORD.fullmatch, vowelled.split(" ")))):
         raise ValueError(f"{vowelled!r} is not Arabic words; give a word, a tab, and the word with its vowels")
-    if word and strip_marks(vowelled) != word:
+    if word and word not in (strip_marks(vowelled), strip_marks(vowelled).translate(WITHOUT_HAMZA)):
         raise ValueError(f"{vowelled} has other letters than {word}; a lexicon adds marks and never respells")
     if vowelled == strip_marks(vowelled) and not phonemes and not re.fullmatch(".?[اآوي].?", vowelled):
         raise ValueError(f"{vowelled} has no vowels; add them or delete the line")

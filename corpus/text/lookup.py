@@ -1,97 +1,84 @@
-"""Finding words in the user's lexicon and in ours, with or without their prefixes."""
+"""Which entry of which lexicon fits a word where it stands."""
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from typing import NamedTuple
 
-import yaml
-from msgspec import Struct
-
-from catalog import ROOT
-from corpus.text.letters import (
-    ARTICLE,
-    FATHA,
-    KASRA,
-    SHADDA,
-    SUKUN,
-    SUN_LETTERS,
-    split_marks,
-    strip_marks,
-    vowel_of,
-)
-from corpus.text.lexicon import Entry, Lexicon
+from corpus.text.endings import without_ending
+from corpus.text.letters import split_marks
+from corpus.text.sentences import Word
+from corpus.text.tables import Table, Tables, our_tables
+from corpus.text.typed import agrees
 from corpus.text.varieties import Variety
 
-_PREFIX_VOWELS = {"و": FATHA, "ف": FATHA, "ك": FATHA, "ع": FATHA, "ه": FATHA, "ب": KASRA, "ل": KASRA, "ا": ""}
-_CARELESS = str.maketrans("أإآ", "ااا")
+_LONGEST_COMMAND = 6  # words
+_PLEASE = ("فضلك", "سمحت", "رجاء", "ممكن", "يلا", "ثم")
+# Conventions, not measurements: our lexicons are model-labelled, and a dialect's words vary from town to town.
+_STANDARD_CONFIDENCE, _DIALECT_CONFIDENCE = 0.99, 0.9
 
 
-class Table:
-    """Entries by their letters. Of two with the same letters, the earlier counts."""
-
-    def __init__(self, entries: Iterable[Entry], loose_endings: bool) -> None:
-        self.entries: dict[str, Entry] = {}
-        for entry in entries:
-            self.entries.setdefault(strip_marks(entry.vowelled), entry)
-        for letters, entry in list(self.entries.items()):
-            for spelling in _careless_spellings(letters, loose_endings):
-                self.entries.setdefault(spelling, entry)
-        self.longest = max((letters.count(" ") + 1 for letters in self.entries), default=1)
-
-    def word(self, letters: str) -> list[str] | None:
-        """The marks of a word that is listed, or that is a listed word after the article or و."""
-        if entry := self.entries.get(letters):
-            return split_marks(entry.vowelled)[1]
-        article = ARTICLE.match(letters)
-        if article and (entry := self.entries.get(stem := letters[article.end() :])):
-            return _after_article(article[0], stem, split_marks(entry.vowelled)[1])
-        if article and len(article[0]) > 1 and (entry := self.entries.get("ال" + letters[article.end() :])):
-            return [_PREFIX_VOWELS[letter] for letter in article[0][:-1]] + split_marks(entry.vowelled)[1][1:]
-        if letters[0] == "و" and len(letters) > 3 and (entry := self.entries.get(letters[1:])):
-            first, *rest = split_marks(entry.vowelled)[1]
-            return [FATHA, "" if letters[1] == "ا" == entry.vowelled[0] else first, *rest]
-        return None
+class Reading(NamedTuple):
+    marks: list[str]
+    confidence: float
+    is_order: bool = False
 
 
-class Tables(Struct, frozen=True):
-    """One of our lexicons: the sections of a file in catalog/lexicons."""
+def from_user(words: list[Word], table: Table) -> dict[int, Reading]:
+    """The user's reading of each word that has one, by its index. A phrase counts before its words."""
+    found: dict[int, list[str]] = {}
+    for index, word in enumerate(words if table.entries else ()):
+        for size in range(min(table.longest, len(words) - index), 1, -1):
+            phrase = words[index : index + size]
+            entry = table.entries.get(" ".join(part.letters for part in phrase))
+            if entry and index not in found and not any(part.opens for part in phrase[1:]):
+                found |= {at: split_marks(part)[1] for at, part in enumerate(entry.vowelled.split(), index)}
+        if index not in found and (marks := table.word(word.letters)):
+            found[index] = marks
+            if (entry := table.entries.get(word.letters)) and agrees(word.typed, marks):
+                word.phonemes = entry.phonemes or None
+    return {index: Reading(marks, 1.0) for index, marks in found.items() if agrees(words[index].typed, marks)}
 
-    words: Table
-    short: Table
-    commands: Table
 
-
-@lru_cache(maxsize=32)
-def user_table(lexicon: Lexicon | None, variety: Variety) -> Table:
-    entries = lexicon.entries if lexicon else ()
-    return Table(
-        (e for dialect in (*variety.lineage, "") for e in entries if e.dialect == dialect), loose_endings=False
+def from_ours(words: list[Word], index: int, variety: Variety) -> Reading | None:
+    """The dialect's reading, or else the standard one."""
+    word = words[index]
+    before_object = has_object(words, index)
+    if not variety.standard:
+        opens_command = word.opens and len(words) <= _LONGEST_COMMAND
+        if reading := _look_up(our_tables(variety.lineage), words, index, before_object, opens_command):
+            return reading._replace(confidence=_DIALECT_CONFIDENCE)
+    # A standard order is often spelt as a past verb is, and that has a subject first: أغلق الرجل الباب.
+    before_object = before_object and _object_closes(words[index + 1 :])
+    reading = (
+        Reading(word.marks, _STANDARD_CONFIDENCE)
+        if word.spelled
+        else _look_up(our_tables(("msa",)), words, index, before_object, opens_command=len(words) == 1)
     )
+    if reading and not variety.standard:
+        return reading._replace(marks=without_ending(word.letters, reading.marks))
+    return reading
 
 
-@cache
-def our_tables(dialects: tuple[str, ...]) -> Tables:
-    paths = (ROOT / "lexicons" / f"{dialect}.yaml" for dialect in dialects)
-    files = [yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in paths if path.exists()]
-
-    def table(section: str) -> Table:
-        words = (word for file in files for word in file.get(section, "").split())
-        return Table(map(Entry, words), loose_endings=dialects != ("msa",))
-
-    return Tables(table("words"), table("short"), table("commands"))
+def has_object(words: list[Word], index: int) -> bool:
+    """Whether the word stands as a short command's verb does: first, or after و or "please", and before an object."""
+    word = words[index]
+    if len(words) > _LONGEST_COMMAND or word.closes or word.definite:
+        return False
+    leads = word.opens or word.letters[0] == "و" or words[index - 1].letters in _PLEASE
+    return leads and any(later.letters.startswith("ال") for later in words[index + 1 : index + 3])
 
 
-def _careless_spellings(letters: str, loose_endings: bool) -> list[str]:
-    """As the word is often typed: without hamzas on alif, and in dialects with ه for ة and ى for ي."""
-    spellings = [letters, letters.translate(_CARELESS)]
-    if letters[0] == "ا" and not letters.startswith("ال"):
-        spellings.append("إ" + letters[1:])
-    if loose_endings and letters[-1] in "ةي" and letters != "علي":
-        spellings += [spelling[:-1] + {"ة": "ه", "ي": "ى"}[letters[-1]] for spelling in spellings]
-    return spellings
+def _object_closes(rest: list[Word]) -> bool:
+    at = next(at for at, word in enumerate(rest) if word.letters.startswith("ال"))
+    return rest[at].closes or rest[-1].letters in (*_PLEASE, "الآن") or rest[at + 1].letters[0] == "و"
 
 
-def _after_article(article: str, stem: str, marks: list[str]) -> list[str]:
-    prefix = [_PREFIX_VOWELS[letter] for letter in article[:-1]]
-    if stem[0] in SUN_LETTERS:
-        return [*prefix, "", vowel_of(marks[0]).replace(SUKUN, "") + SHADDA, *marks[1:]]
-    return [*prefix, SUKUN, *marks]
+def _look_up(tables: Tables, words: list[Word], index: int, before_object: bool, opens_command: bool) -> Reading | None:
+    word = words[index]
+    for table, applies in (
+        (tables.commands, before_object),
+        (tables.words, True),
+        (tables.commands, opens_command and not word.definite),
+        (tables.short, len(words) <= 2 and not any(other.definite for other in words)),
+    ):
+        if applies and (marks := table.word(word.letters)) and agrees(word.typed, marks):
+            return Reading(marks, _STANDARD_CONFIDENCE, is_order=table is tables.commands)
+    return None

@@ -19,7 +19,7 @@ _VOWELS = ("", FATHA, DAMMA, KASRA, FATHATAN, DAMMATAN, KASRATAN)
 CHOICES = (*_VOWELS, SUKUN, *(vowel + SHADDA for vowel in _VOWELS))
 Chances = NDArray[np.float32]
 
-_WINDOW, _CONTEXT = 1000, 60  # in characters; they bound the memory that a long line takes
+_WINDOW, _CONTEXT = 400, 30  # in characters; they bound the memory that a long line takes
 # The model reads backwards too, and errs far less all along a line when that pass starts in padding.
 _PADDING = 8
 _SEATS = ("", "\u0653", "\u0654", "\u0655")  # no hamza, madda, hamza above, hamza below

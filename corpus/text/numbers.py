@@ -2,7 +2,7 @@
 
 import re
 
-from corpus.text.cardinals import LIMIT, Case, Noun, cardinal, counted, digit_by_digit, ordinal
+from corpus.text.cardinals import LIMIT, SCALE_WORDS, Case, Noun, cardinal, counted, digit_by_digit, ordinal
 from corpus.text.counting import CURRENCIES, MINUTE, SECOND, UNITS, counts, is_feminine, month_name, takes_genitive
 from corpus.text.letters import LETTERS, MARKS, SHADDA, SUKUN, SUN_LETTERS, WORD, strip_marks
 from corpus.text.varieties import Variety
@@ -34,6 +34,7 @@ _NUMBER = re.compile(
         (?P<whole>[1-9]\d{{0,2}}(?:(?:[,٬،]\d{{3}})++(?!\d)|(?:\.\d{{3}}){{2,}}+(?!\d)|(?:\ 000)++(?!\d))|\d++)
         (?:(?:[.٫]|(?<![\d],\d)(?<!\d,\d\d),(?!\d+,\d))(?P<decimals>\d++)(?!\.\d))?
         (?:\ ?(?P<unit>{_UNIT})(?!(?<={_IN_WORD}){_IN_WORD})(?![0-9]))?
+        (?(currency)(?:\ (?P<scale>{"|".join(SCALE_WORDS)})(?!{_IN_WORD}))?)
     )
     (?![{_LATIN}])
     """,
@@ -57,7 +58,8 @@ def spell_numbers(text: str, variety: Variety) -> str:
         words = WORD.sub(rf"{SPELLED}\1", _attach(prefix, words))
         return f"{' ' * _touches(before[-1:])}{words}{' ' * _touches(after[:1])}"
 
-    return _NUMBER.sub(spell, text)
+    spelled = _NUMBER.sub(spell, text)
+    return spelled if spelled == text else spell_numbers(spelled, variety)  # in 10:30½ one number hides the next
 
 
 def _touches(neighbour: str) -> bool:
@@ -80,7 +82,7 @@ def _words(number: re.Match[str], case: Case, previous: list[str], following: st
         words = "سَالِب " if number["minus"] else ""
         if len(whole) >= len(str(LIMIT)) or _is_code(number["whole"], previous):
             words += digit_by_digit(whole)
-        elif isinstance(unit, Noun) and not decimals:
+        elif isinstance(unit, Noun) and not (decimals or number["scale"]):
             return words + counted(int(whole), unit, case)
         else:
             has_noun = not (unit or decimals) and counts(previous, following)
@@ -88,6 +90,8 @@ def _words(number: re.Match[str], case: Case, previous: list[str], following: st
         if decimals:
             spelled_out = decimals.startswith("0") or len(decimals) > 2
             words += f" فَاصِلَة {digit_by_digit(decimals) if spelled_out else cardinal(int(decimals), case)}"
+    if number["scale"]:  # $5 مليون is said with its currency last
+        words += f" {SCALE_WORDS[number['scale']]}"
     return f"{words} {unit.singular if isinstance(unit, Noun) else unit}" if unit else words
 
 

@@ -4,9 +4,9 @@ import regex
 
 from corpus.text.endings import linking_vowel
 from corpus.text.letters import WORD
-from corpus.text.lookup import Table
 from corpus.text.pronouncing import SHORT, is_vowel, pronounce
 from corpus.text.sentences import Sentence, Word
+from corpus.text.tables import Table
 from corpus.text.varieties import Variety
 
 _FOREIGN_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from corpus.text.buckwalter import from_buckwalter
 from corpus.text.diacritics import add_marks
 from corpus.text.lexicon import Lexicon
-from corpus.text.lookup import user_table
 from corpus.text.normalization import spoken_form
 from corpus.text.phonemes import to_phonemes
 from corpus.text.prepared import PreparedText
 from corpus.text.sentences import Sentence, parse
+from corpus.text.tables import user_table
 from corpus.text.varieties import variety_of
 
 
@@ -34,7 +34,7 @@ def phonemize(text: str, dialect: str | None = "msa", lexicon: Lexicon | None = 
 def vowelled_sentence(text: str, dialect: str | None, lexicon: Lexicon | None) -> Sentence:
     variety = variety_of(dialect)
     sentence = parse(spoken_form(text, variety))
-    add_marks(sentence, variety, lexicon)
+    add_marks(sentence, variety, user_table(lexicon, variety))
     return sentence
 
 

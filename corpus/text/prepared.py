@@ -17,7 +17,7 @@ class PreparedText(Struct, frozen=True, gc=False):
     normalized: str | None = None
     diacritized: str | None = None
     phonemes: str | None = None
-    diacritics_source: Origin | None = None  # None too when no word is Arabic
+    diacritics_source: Origin | None = None  # None too when there is nothing to vowel, as in a foreign word
     confidence: float | None = None  # the mean over the Arabic words, from 0 to 1
     numbers_expanded: bool = False
 

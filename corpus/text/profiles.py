@@ -9,6 +9,7 @@ from corpus.text.normalization import normalize
 from schemas.errors import AswatError
 
 _PUNCTUATION = regex.compile(r"[\p{P}\p{S}]")
+_LONE_WAW = regex.compile(r"((?:^|\s)و)\s+")
 _SPELLING_VARIANTS = str.maketrans("أإآؤئةى", "اااويهي")
 _LEADERBOARD = str.maketrans(
     "پڤآأإؤئ٠١٢٣٤٥٦٧٨٩",
@@ -21,12 +22,16 @@ def _plain(text: str, keep_marks: bool = False) -> str:
     return " ".join(_PUNCTUATION.sub(" ", normalize(text, None, keep_marks=keep_marks)).lower().split())
 
 
+def _leaderboard(text: str) -> str:
+    """The Open Universal Arabic ASR Leaderboard's rules, which keep ة, ى and digits, and join a lone و to its word."""
+    return " ".join(_LONE_WAW.sub(r"\1", text.translate(_LEADERBOARD)).split())
+
+
 PROFILES: dict[str, Callable[[str], str]] = {
     "vowelled": lambda text: _plain(text, keep_marks=True),
     "plain": _plain,
     "lenient": lambda text: _plain(text).translate(_SPELLING_VARIANTS),
-    # The Open Universal Arabic ASR Leaderboard's rules. It keeps ة and ى, digits and inner spaces.
-    "leaderboard": lambda text: text.translate(_LEADERBOARD).strip(),
+    "leaderboard": _leaderboard,
 }
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from corpus.text.endings import KEEPS_LAST_VOWEL
 from corpus.text.letters import (
-    ARTICLE,
     DAGGER_ALIF,
     DAMMA,
     DAMMATAN,
+    DIALECT_ARTICLE,
     FATHA,
     FATHATAN,
     KASRA,
@@ -20,6 +20,7 @@ from corpus.text.letters import (
     SUKUN,
     SUN_LETTERS,
     split_marks,
+    strip_marks,
     vowel_of,
     with_vowel,
 )
@@ -56,10 +57,14 @@ def pronounce(vowelled: str, variety: Variety, pausal: bool, construct: bool) ->
     """`construct` says that the word is the first of a genitive pair, where ة is t with or without an ending."""
     sounds = sounds_of(variety)
     letters, marks = _spell_out(*split_marks(vowelled))
-    consonants = letter_sounds(split_marks(vowelled)[0], variety)
+    consonants = letter_sounds(strip_marks(vowelled), variety)
+    if not set(letters) <= {*consonants, *"اآ"}:  # a word of Kurdish or Urdu, say
+        return Pronunciation((f"⟨{strip_marks(vowelled)}⟩",), "")
     if pausal:
         _pause(letters, marks, sounds)
     wasl = _opening_wasl(letters, marks, sounds)
+    # In a dialect a closing ه, the pronoun or a ة without its dots, is only its vowel.
+    silent_ha = len(letters) - 1 if variety.lineage and not variety.standard and letters[3:].endswith("ه") else None
     phones: list[str] = []
     for index, (letter, mark) in enumerate(zip(letters, marks, strict=True)):
         last = phones[-1] if phones else ""
@@ -73,10 +78,12 @@ def pronounce(vowelled: str, variety: Variety, pausal: bool, construct: bool) ->
                 _lengthen(phones, "a")
             elif not marks[index - 1] and index + 1 < len(letters):  # a prefix whose vowel was left out
                 phones.append("i" if letters[index - 1] in "بل" else "a")
+        elif index == silent_ha and bare and last in ("a", "u"):
+            continue
         elif letter == "آ":
             phones += ["ʔ", "aː"]
         elif letter == "ة" and bare:
-            if (last and not is_vowel(last)) or last == "a":
+            if last in ("", "a") or not is_vowel(last):
                 phones[len(phones) - (last == "a") :] = [sounds.construct_vowel if construct else "a"]
             phones += ["t"] * construct
         elif letter in _GLIDES and bare and _is_long_vowel(letters, marks, index, last):
@@ -90,7 +97,7 @@ def pronounce(vowelled: str, variety: Variety, pausal: bool, construct: bool) ->
                 phones += [consonants[letter], *_vowel(letter, mark)]
         else:
             doubled = SHADDA in mark and index > 0
-            phones += [consonants.get(letter, letter)] * (1 + doubled) + _vowel(letter, mark)
+            phones += [consonants[letter]] * (1 + doubled) + _vowel(letter, mark)
     return Pronunciation(tuple(phones), wasl)
 
 
@@ -122,7 +129,7 @@ def _spell_out(letters: str, marks: list[str]) -> tuple[str, list[str]]:
             marks[at - 1] = KASRA
         if letters[at - 3 : at] != "عمر" or marks[at - 2] in ("", SUKUN):
             letters, marks = letters[:at] + letters[at + 1 :], marks[:at] + marks[at + 1 :]
-    article = ARTICLE.match(letters) or re.match("[أآ]ل(?=..)", letters)
+    article = DIALECT_ARTICLE.match(letters) or re.match("[أآ]ل(?=..)", letters)
     if article and marks[lam := article.end() - 1] in ("", SUKUN):
         following = marks[lam + 1]
         if SHADDA in following or (letters[lam + 1] in SUN_LETTERS and not marks[lam] and letters[0] not in "أآ"):
@@ -150,6 +157,8 @@ def _opening_wasl(letters: str, marks: list[str], sounds: Sounds) -> str:
     vowel = SHORT.get(vowel_of(marks[0]), "")
     closed = (marks[1] in ("", SUKUN) and letters[1] not in "اوي") or SHADDA in marks[1]
     if _has_article(letters, marks, 0) or (letters[1] == "ل" and (closed or letters[2] == "ا")):
+        if letters[1] == "ل" != letters[2] and letters[2] in SUN_LETTERS and marks[1] == SUKUN:  # اِلْتَقَى has no article
+            return vowel or "i"
         return "a" if letters in ("الله", "اللهم") else vowel or sounds.article_vowel
     if closed and vowel != "a":
         return vowel or ("u" if vowel_of(marks[2]) == DAMMA and not letters.startswith(("ابن", "اسم")) else "i")
@@ -157,7 +166,7 @@ def _opening_wasl(letters: str, marks: list[str], sounds: Sounds) -> str:
 
 
 def _is_silent_alif(letters: str, marks: list[str], index: int) -> bool:
-    before = marks[index - 1]
+    before = marks[index - 1] if index else ""
     if FATHATAN in before or vowel_of(before) == KASRA:
         return True
     if index + 1 == len(letters):  # كَتَبُوا
@@ -183,8 +192,8 @@ def _is_long_vowel(letters: str, marks: list[str], index: int, last: str) -> boo
     if index == 0 or not last:
         return False
     following = letters[index + 1 : index + 2]
-    if following in ("ا", "ى", "ة") and not (letters[index:] == "وا" and not marks[index + 1]):
+    if following in ("ا", "ى", "ة") and not (letters[index:] == "وا" and marks[-1] in ("", SUKUN)):
         return False  # its fatha was left out
     if is_vowel(last):
         return last == _GLIDES[letters[index]]
-    return not marks[index] or not following
+    return marks[index - 1] != SUKUN and not (marks[index] and following)

@@ -31,7 +31,7 @@ UNWRITTEN_ALIF = re.compile(
 _ORDINARY_SIGNS = str.maketrans(
     {"ٱ": "ا", "\u06e1": SUKUN, "\u08f0": FATHATAN, "\u08f1": DAMMATAN, "\u08f2": KASRATAN, "\u06e8": "ن"}
 )
-_WORD_END = f"(?![{MARKS}\u0653]*[{LETTERS}ـ])"
+_WORD_END = f"(?![{MARKS}]*[{LETTERS}])"
 _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -42,7 +42,6 @@ _RULES = [
         ("[\u06e6\u06e7]", "ي"),
         # A number in a verse ornament is not recited, and neither are pause signs.
         (rf"﴿\d+﴾|[{_SIGNS}]", ""),
-        (f"ـ(?=[{MARKS}]*{DAGGER_ALIF}(?!\u0654))", ""),
         # In جَآءَ and مَآ the madda is length, not a hamza.
         (f"({FATHA}{SHADDA}?)آ(?=[ءئؤ]|[{LETTERS}][{MARKS}]?{SHADDA}|{_WORD_END})", r"\1ا"),
         # In صَلَوٰة and أَدْرَىٰكَ the letter is only the alif's seat.

@@ -50,7 +50,7 @@ class Sentence(Struct):
 
     @property
     def confidence(self) -> float | None:
-        return round(sum(word.confidence for word in self.words) / len(self.words), 3) if self.words else None
+        return round(sum(word.confidence for word in self.words) / len(self.words), 3) if self.source else None
 
     def _around(self, words: list[str]) -> str:
         return "".join(map(str.__add__, self.gaps, [*words, ""]))

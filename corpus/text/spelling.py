@@ -47,11 +47,11 @@ def _allowed(letters: str, index: int, lam: int | None, hamzas_typed: bool) -> C
     if following == "ة":
         return _only(FATHA)
     if following in ("ا", "ى") and rest == 1:
-        return _only(FATHA, *((SUKUN,) if letter == "و" else ()), *(() if lam or not index else (FATHATAN,)))
+        return _only(FATHA, *((SUKUN,) if letter == "و" else ()), *((FATHATAN,) if index else ()))
     if following == "ا":
         return _only(FATHA, KASRA) if _BEFORE_WASL.fullmatch(letters[: index + 1]) else _only(FATHA)
     if not rest:
-        return _only("", SUKUN, *_SHORT, *(() if lam else _TANWIN))
+        return _only("", SUKUN, *_SHORT, *_TANWIN)
     if not index:
         return _only(*_SHORT, doubled=False)
     return _only(SUKUN, *_SHORT)

@@ -11,6 +11,16 @@ from corpus.text.letters import (
     vowel_of,
     with_vowel,
 )
+from corpus.text.sentences import Word
+
+_OFTEN_BARE = ("في", "ما", "لا", "يا", "الله")
+
+
+def is_fully_vowelled(words: list[Word]) -> bool:
+    """Then nothing is added: an ending that the person left off was not said."""
+    return any(any(word.typed) for word in words) and all(
+        word.letters in _OFTEN_BARE or (any(word.typed) and is_complete(word.letters, word.typed)) for word in words
+    )
 
 
 def is_complete(letters: str, marks: list[str]) -> bool:
@@ -38,11 +48,11 @@ def agrees(typed: list[str], marks: list[str]) -> bool:
 
 
 def merge(letters: str, typed: list[str], marks: list[str]) -> list[str]:
-    """A letter with a typed vowel or sukun stays as it is. One with only a shadda gains a vowel."""
+    """Typed marks stay. A shadda can gain its vowel, and a vowel its shadda, which people often leave out."""
     if not any(typed):
         return list(marks)
     merged = [
-        theirs if vowel_of(theirs) else with_vowel(theirs + ours, vowel_of(ours))
+        theirs if vowel_of(theirs) and theirs + SHADDA != ours else with_vowel(theirs + ours, vowel_of(ours))
         for theirs, ours in zip(typed, marks, strict=True)
     ]
     for index in range(1, len(letters)):
