@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from corpus.pipeline.workers import stop_idle_workers
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -30,3 +32,11 @@ def aswat():
         return done
 
     return run
+
+
+@pytest.fixture
+def warm_workers(monkeypatch):
+    """Keep worker processes from one build to the next, in tests that make many small ones."""
+    monkeypatch.setattr("corpus.pipeline.run.stop_idle_workers", lambda: None)
+    yield
+    stop_idle_workers()
