@@ -13,6 +13,17 @@ class Target(Struct, frozen=True, gc=False):
     described: bool  # it has a text or a label
 
 
+class Measures(Struct, frozen=True, gc=False, array_like=True):
+    """A clip's quality as it was recorded, before any processing."""
+
+    clipped_share: float  # of its samples
+    bandwidth_hz: int
+    speech_seconds: float
+    speech: tuple[int, int]  # from the first speech to the last
+    start_db: float | None  # the level at each edge against that of the speech; None if no speech was heard
+    end_db: float | None
+
+
 class Cut(Struct, frozen=True, gc=False):
     start: int
     end: int
@@ -21,6 +32,7 @@ class Cut(Struct, frozen=True, gc=False):
     piece: bool = False  # one of the clips that a target was cut into
     unheard: bool = False  # the detector heard no speech
     amplify: bool = True  # False for what may be noise alone
+    measures: Measures | None = None
 
 
 class Outcome(Struct, frozen=True, gc=False):

@@ -1,6 +1,6 @@
 """Turning what the user says of a recording, and what a scan found in it, into clips to cut."""
 
-from corpus.audio import noise, segment
+from corpus.audio import noise, quality, segment
 from corpus.audio.samples import Span
 from corpus.audio.scan import Scan
 from schemas.cuts import Cut, Outcome, Target
@@ -56,7 +56,8 @@ def _timed(scan: Scan, target: Target, settings: Audio) -> list[Cut]:
 
 
 def _cut(scan: Scan, span: Span, piece: bool = False) -> Cut:
-    return Cut(*span, *noise.measure_noise(scan, span), piece=piece)
+    snr_db, pauses = noise.measure_noise(scan, span)
+    return Cut(*span, snr_db, pauses, piece=piece, measures=quality.measure(scan, span, snr_db))
 
 
 def _unheard(scan: Scan, span: Span) -> Cut:
@@ -64,7 +65,7 @@ def _unheard(scan: Scan, span: Span) -> Cut:
     steady = noise.is_steady(scan, span)
     if steady and noise.level_dbfs(scan, span) < _HISS_BELOW_DBFS:
         raise Unusable("no_speech", "the file holds only faint, steady noise")
-    return Cut(*span, None, (), unheard=True, amplify=not steady)
+    return Cut(*span, None, (), unheard=True, amplify=not steady, measures=quality.measure(scan, span, None))
 
 
 def _refuse_silence(scan: Scan, span: Span) -> None:

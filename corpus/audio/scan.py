@@ -11,6 +11,7 @@ import soxr
 
 from corpus.audio import channels, vad
 from corpus.audio.decode import Decoder
+from corpus.audio.meter import Meter
 from corpus.audio.samples import Samples, Span, fit_length
 from schemas.errors import Unusable
 
@@ -24,6 +25,7 @@ class Scan:
     damage: str | None
     speech: Samples  # each frame's chance of being speech
     power: Samples  # each frame's variance
+    meter: Meter
 
     @property
     def frame(self) -> float:
@@ -48,7 +50,8 @@ def scan(
             reading = _Reading(decoder, channel, mix, max_hours, on_block)
             speech, power = _frame_by_frame(reading.mono(), decoder.header.sample_rate, vad.DETECTORS[detector]())
         rate, digest = decoder.header.sample_rate, reading.digest.hexdigest()[:32]
-        return Scan(rate, reading.length, reading.mix, digest, decoder.damage, speech, power), reading.best_mix
+        found = Scan(rate, reading.length, reading.mix, digest, decoder.damage, speech, power, reading.meter)
+        return found, reading.best_mix
 
     # The mix is guessed from the first block. If the whole recording proves the guess wrong, it is read again.
     found, best_mix = read(None)
@@ -76,6 +79,7 @@ class _Reading:
         self.mix = mix or (() if self._mixing else channels.only(channel or 0, count))
         self.length = 0
         self.digest = hashlib.sha256(str(rate).encode())
+        self.meter = Meter(rate)
 
     @property
     def best_mix(self) -> channels.Mix:
@@ -90,6 +94,7 @@ class _Reading:
             self.mix = self.mix or self.best_mix
             mono = np.ascontiguousarray(channels.to_mono(block, self.mix))
             self.digest.update(mono.data)
+            self.meter.add(mono)
             yield mono
         if not self.length:
             raise Unusable("empty", "the file holds no samples")
