@@ -1,66 +1,29 @@
-"""The build flow and its one task. Only paths and counts pass through Prefect."""
+"""A planned build as a flow run, on this machine's cores or on a Dask cluster."""
 
-import flows.prefect_setup  # noqa: F401
+from contextlib import ExitStack
 
-# isort: split
-from collections.abc import Generator, Sequence
-from typing import Any
-
-from prefect import flow, task
-from prefect.artifacts import create_markdown_artifact
-from prefect.cache_policies import NO_CACHE
-from prefect.futures import as_completed
-from prefect.task_runners import ThreadPoolTaskRunner
-
-from corpus.pipeline.batches import RETRY_DELAYS_SECONDS, all_cores
+from corpus.pipeline.batches import all_cores
 from corpus.pipeline.run import PlannedBuild
-from corpus.pipeline.workers import WorkerFault, run_job, warm_up
-from flows.summary import as_markdown
+from corpus.pipeline.workers import warm_up
+from flows.server import prefect_api
 from schemas.errors import AswatError
 from schemas.summary import Summary
 
 
-@task(
-    cache_policy=NO_CACHE,
-    persist_result=False,
-    retries=len(RETRY_DELAYS_SECONDS),
-    retry_delay_seconds=list(RETRY_DELAYS_SECONDS),
-    retry_condition_fn=lambda task, run, state: isinstance(state.data, WorkerFault),
-)
-def batch(job: str, stall_seconds: float) -> int:
-    return run_job(job, stall_seconds)
-
-
-def _execute(jobs: Sequence[str], stall_seconds: float) -> Generator[str, None, None]:
-    futures: dict[Any, str] = {batch.submit(job, stall_seconds): job for job in jobs}
-    for future in as_completed(list(futures)):
-        future.result()
-        yield futures[future]
-
-
 def run_tracked(plan: PlannedBuild, target: str, workers: int | None, scheduler: str | None) -> Summary:
-    runner: Any
-    if scheduler:
-        from flows.cluster import dask_runner
-
-        runner, threads = dask_runner(scheduler)
-        workers = workers or threads
-    else:
+    if not scheduler:
         workers = workers or all_cores()
-        runner = ThreadPoolTaskRunner(max_workers=workers)
         warm_up(workers)
+    with prefect_api(), ExitStack() as stack:
+        from flows.build_flow import run_flow, thread_runner
 
-    # The parameters are for the run's page; the plan itself is too large for Prefect to carry.
-    @flow(name="aswat-build", task_runner=runner, persist_result=False)
-    def build_flow(recipe: str, out: str, workers: int) -> Summary:
-        plan.progress("prefect", 1, 1)
-        summary = plan.run(_execute, workers)
-        create_markdown_artifact(as_markdown(summary), key="aswat-build-summary")
-        return summary
-
-    try:
-        return build_flow(target, str(plan.folder.root), workers)
-    except RuntimeError as error:
-        if "Failed to reach API" not in str(error) and "ephemeral" not in str(error):
-            raise
-        raise AswatError(f"Prefect: {error}\nCheck PREFECT_API_URL, or build with --untracked") from error
+        if not scheduler:
+            assert workers
+            return run_flow(plan, target, workers, thread_runner(workers))
+        try:
+            from flows.cluster import Cluster
+        except ModuleNotFoundError as error:
+            raise AswatError(f"--scheduler needs {error.name}: pip install 'aswat[dask]'") from error
+        cluster = stack.enter_context(Cluster(scheduler))
+        threads = cluster.check_workers(plan)
+        return run_flow(plan, target, workers or threads, cluster.runner(), cluster.check_alive)

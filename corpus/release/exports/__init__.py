@@ -1,0 +1,1 @@
+"""Writing a release in the layouts that other toolkits read."""
