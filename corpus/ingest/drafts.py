@@ -118,17 +118,17 @@ class Drafter:
         return cells
 
     def _span(self, row: Row, path: str) -> Span | None:
-        start, end = row.cells.get("start") or row.cells.get("offset"), row.cells.get("end", "")
+        start, end = row.cells.get("start") or row.cells.get("offset", ""), row.cells.get("end", "")
         duration = row.cells.get("duration", "")
-        if not start:
-            return span_of("0", end)
+        if not (start or end):
+            return None
         if end.startswith("-1") or not (end or duration):  # to the end of the file
             from corpus.audio.decode import probe
 
             end = f"{probe(path).seconds:.3f}"
         if span := span_of(start, end, duration):
             return span
-        raise ValueError(f"{start} to {end or duration} is not a stretch of time; write seconds, or 1:02.5")
+        raise ValueError(f"{start!r} to {end or duration!r} is not a stretch of time; write seconds, or 1:02.5")
 
     def _channel(self, row: Row) -> int | None:
         if self._source.channels == "mix" or "channel" not in row.cells:

@@ -1,6 +1,7 @@
 """Joining sheets' rows to the files that they name."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,12 +35,13 @@ def join_rows(sheets: Iterable[Sheet], listing: Listing, index: FileIndex) -> Jo
             elif fits:
                 detail = f"{row.place}: {row.cells['path']} fits {' and '.join(fits[:4])}; give its folder or extension"
                 listing.notices.append(Notice(row.place, "ambiguous_row", detail))
-                joined.contested |= dict.fromkeys(fits, detail)
+                if fits[0] not in joined.contested or fits[-1] not in joined.contested:
+                    joined.contested |= dict.fromkeys(fits, detail)
             elif "path" in row.cells:
                 listing.notices.append(Notice(row.cells["path"], "row_without_file", f"{row.place} names no file here"))
             elif row.cells.keys() & {"text", "label"}:
                 listing.notices.append(Notice(row.place, "row_without_file", "its file name is empty"))
-        if not _times_are_within_files(sheet, matched, listing):
+        if sheet.headers.keys() & _TIMES and not _times_are_within_files(sheet, matched, listing):
             for row in sheet.rows:
                 row.cells = {name: value for name, value in row.cells.items() if name not in _TIMES}
     return joined
@@ -50,14 +52,33 @@ def _files_of(row: Row, sheet: Sheet, listing: Listing, index: FileIndex) -> lis
         return []
     hints = [composed(row.cells[name]) for name in ("speaker", "label") if name in row.cells]
     fits = index.find(reference, sheet.folder, hints)
-    exact = len(fits) == 1 and (reference in fits[0] or listing.audio[fits[0]] == reference)
-    if exact or not (path := index.outside(reference, sheet.folder)) or not is_audio(str(path)):
+    settled = fits and (not _points_away(reference) or listing.audio[fits[0]] == reference)
+    if settled or not (path := file_outside(reference, sheet, listing)):
         return fits
     # A copied corpus still points to its original, which may be there too.
     if len(fits) == 1 and _size(Path(listing.audio[fits[0]])) == _size(path):
         return fits
     listing.audio[path.as_posix()] = str(path)
     return [path.as_posix()]
+
+
+def file_outside(reference: str, sheet: Sheet, listing: Listing) -> Path | None:
+    """The file that a manifest or a Kaldi directory keeps elsewhere on this machine."""
+    is_manifest = listing.manifest or sheet.layout in ("Kaldi", "NeMo")
+    # A sheet beside the recipe may serve several sources, each of which takes its own files only.
+    if listing.is_copy or not (is_manifest or (_points_away(reference) and not sheet.named)):
+        return None
+    # Kaldi's paths start from the recipe's folder, two above data/train.
+    for start in (sheet.folder, *sheet.folder.parents[: 2 if sheet.layout == "Kaldi" else 0]):
+        path = start / reference.replace("\\", "/")
+        with suppress(OSError, ValueError):  # a cell too long or too odd to be a path
+            if path.is_file() and is_audio(str(path)) and not path.resolve().is_relative_to(listing.root):
+                return path.resolve()
+    return None
+
+
+def _points_away(reference: str) -> bool:
+    return reference.startswith(("/", "..")) or reference[1:2] == ":"
 
 
 def _size(path: Path) -> int | None:
@@ -68,8 +89,8 @@ def _times_are_within_files(sheet: Sheet, matched: list[tuple[str, Row]], listin
     """Not if they are a survey's clock times, or say where clips that are already cut came from."""
     timed = [(name, row) for name, row in matched if "start" in row.cells or "offset" in row.cells]
     if not any(milliseconds(row.cells.get("start") or row.cells["offset"]) is not None for _, row in timed):
-        return not timed
-    if sheet.layout in ("Kaldi", "NeMo") or len({name for name, _ in timed}) < len(timed):
+        return False
+    if sheet.layout == "NeMo" or len({name for name, _ in timed}) < len(timed):
         return True
     from corpus.audio.decode import probe
 

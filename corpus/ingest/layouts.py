@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from corpus.ingest.headers import find_columns
+from corpus.ingest.joining import file_outside
 from corpus.ingest.kaldi import read_kaldi
 from corpus.ingest.listing import Listing
 from corpus.ingest.matching import FileIndex
@@ -78,23 +79,23 @@ class Sheets:
             why = "no column names files or speakers; name yours under `columns`"
         elif overruled and not has_consent:  # whatever the recipe names, a refusal is never passed over
             why = "the recipe names another"
-        elif not any(self._is_here(cells[column], table) for _, cells in table.rows if cells[column]):
-            why = "none of the files that it names is here"
-            if has_consent and table.rows:
-                raise AswatError(f"{table.name} records consent, but {why}; correct it, or name it under `exclude`")
-        elif sheet := self._sheet(table, column):
+        elif not (sheet := self._sheet(table, column)):
+            why = "no column holds speakers, texts or labels; name yours under `columns`"
+        elif any(self._is_here(row.cells["path"], sheet) for row in sheet.rows if "path" in row.cells):
             self.of_files.append(sheet)
             return
         else:
-            why = "no column holds speakers, texts or labels; name yours under `columns`"
+            why = "none of the files that it names is here"
+            if has_consent:
+                raise AswatError(f"{table.name} records consent, but {why}; correct it, or name it under `exclude`")
         if table.rows and (not quietly or _names_recordings(table, column or 0)):
             self._listing.notices.append(Notice(table.name, "unused_sheet", why))
 
     def _file_column(self, table: Table) -> int | None:
         return file_column(table, self._own, lambda cell: len(self._index.find(cell, table.folder)) == 1)
 
-    def _is_here(self, reference: str, table: Table) -> bool:
-        return bool(self._index.find(reference, table.folder) or self._index.outside(reference, table.folder))
+    def _is_here(self, reference: str, sheet: Sheet) -> bool:
+        return bool(self._index.find(reference, sheet.folder) or file_outside(reference, sheet, self._listing))
 
     def _is_about_people(self, table: Table, column: int | None) -> bool:
         fields = find_columns(table.header, self._own).keys()

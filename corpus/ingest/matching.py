@@ -2,73 +2,65 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
 
 from corpus.ingest.listing import Listing
 from corpus.ingest.names import composed, suffix_of, without_audio_suffix
+
+_FEW = 16  # more files than this differ by their folders, not by extension or letter case
 
 
 class FileIndex:
     def __init__(self, listing: Listing) -> None:
         self._listing = listing
         self._root = listing.root.as_posix().rstrip("/")
-        self._prefixes: dict[Path, str] = {}
 
-    def find(self, reference: str, folder: Path, hints: Collection[str] = ()) -> list[str]:
+    def find(self, reference: str, folder: Path, hints: Sequence[str] = ()) -> list[str]:
         """The names of the files that fit a path in a sheet in `folder`. `hints` are the row's speaker and label."""
         typed = posixpath.normpath(reference.replace("\\", "/"))
-        if folder not in self._prefixes:
-            self._prefixes[folder] = folder.as_posix()
-        beside = posixpath.normpath(posixpath.join(self._prefixes[folder], typed))
-        for name in (beside.removeprefix(f"{self._root}/"), typed):
+        beside = posixpath.normpath(posixpath.join(folder.as_posix(), typed)).removeprefix(f"{self._root}/")
+        for name in (beside, typed):
             if name in self._listing.audio:
                 return [name]
-        fits = self._by_ending(typed)
-        nearby = _key(beside.removeprefix(f"{self._root}/"))
+        fits = self._whole.get(_key(beside)) or self._by_key(_key(typed), hints)
         for narrows in (
-            lambda name: _key(name) in (nearby, _key(typed)),
             lambda name: suffix_of(name) == suffix_of(typed),
             lambda name: f"/{composed(name)}".endswith(f"/{composed(typed)}"),
-            lambda name: set(hints).intersection(composed(name).split("/")),
         ):
-            if len(fits) > 1:
+            if 1 < len(fits) <= _FEW:
                 fits = [name for name in fits if narrows(name)] or fits
         return fits
 
-    def outside(self, reference: str, folder: Path) -> Path | None:
-        """The file that a manifest or a Kaldi directory keeps elsewhere on this machine."""
-        if self._listing.is_copy:
-            return None
-        # Kaldi's paths start from the recipe's folder, two above data/train.
-        for start in (folder, *folder.parents[:2]):
-            path = start / reference.replace("\\", "/")
-            try:
-                if path.is_file() and not path.resolve().is_relative_to(self._listing.root):
-                    return path.resolve()
-            except (OSError, ValueError):  # a cell too long or too odd to be a path
-                return None
-        return None
-
-    def _by_ending(self, typed: str) -> list[str]:
-        key = _key(typed)
-        if key in self._endings:
-            return self._endings[key]
+    def _by_key(self, key: str, hints: Sequence[str]) -> list[str]:
+        if key in self._whole:
+            return self._whole[key]
+        if len(fits := self._endings.get(key, [])) > 1:
+            # 1.wav is in every speaker's folder, and the row says whose it is.
+            folders = ("/".join(order) for count in (2, 1) for order in permutations(hints, count))
+            return next(filter(None, (self._endings.get(f"{folder.casefold()}/{key}") for folder in folders)), fits)
         # A longer path is from the machine that the sheet was made on.
-        while "/" in key:
-            key = key.partition("/")[2]
-            if whole := [name for name in self._endings.get(key, ()) if name.count("/") == key.count("/")]:
-                return whole
-        return self._numbered.get(number_in(typed) or "", [])
+        ending = key
+        while not fits and "/" in ending:
+            ending = ending.partition("/")[2]
+            fits = self._whole.get(ending, [])
+        return fits or self._numbered.get(number_in(key) or "", [])
+
+    @cached_property
+    def _whole(self) -> dict[str, list[str]]:
+        whole: dict[str, list[str]] = {}
+        for name in self._listing.audio:
+            whole.setdefault(_key(name), []).append(name)
+        return whole
 
     @cached_property
     def _endings(self) -> dict[str, list[str]]:
         endings: dict[str, list[str]] = {}
-        for name in self._listing.audio:
-            key = _key(name)
+        for key, names in self._whole.items():
             while key:
-                endings.setdefault(key, []).append(name)
+                endings.setdefault(key, []).extend(names)
                 key = key.partition("/")[2]
         return endings
 

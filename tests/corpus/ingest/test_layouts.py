@@ -202,3 +202,9 @@ def test_sheets_and_archives_that_are_not_read_are_named(put, plan):
         ("old.csv", "unused_sheet"),
         ("s.csv", "unused_sheet"),
     ]
+
+
+def test_one_sheet_can_serve_two_sources(plan, tmp_path):
+    write_files(tmp_path, ["in/a.wav", "other/b.wav"], {"s.csv": "file,speaker\nin/a.wav,1\nother/b.wav,1"})
+    result = plan("metadata: s.csv", "  - {path: other, metadata: s.csv}")
+    assert scopes(result) == {"in/a.wav": "in", "other/b.wav": "other"}
