@@ -3,6 +3,7 @@ import sys
 import unicodedata
 
 import pytest
+import yaml
 
 from benchmarks.text_diacritics import catt_sentences
 from benchmarks.text_scoring import error_rates
@@ -64,6 +65,11 @@ def test_sources_and_confidence():
     assert 1 == typed.confidence > partly.confidence > listed.confidence > guessed.confidence > 0
     assert foreign == PreparedText("hello", "hello", "⟨hello⟩")
     assert tag == PreparedText()
+
+
+def test_the_iraqi_recipes_commands_need_no_guess():
+    labels = yaml.safe_load((ROOT / "recipes" / "iraqi-commands.yaml").read_bytes())["labels"]
+    assert [row.diacritics_source for row in prepare(list(labels.values()), "iraqi")] == ["lexicon"] * 22
 
 
 def test_buckwalter_text_is_prepared_as_arabic():
