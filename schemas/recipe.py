@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from schemas.base import Section
+from schemas.listening import Transcribe, Voices
 from schemas.processing import SEVEN_COPIES, Audio, Augment
 from schemas.quality import Quality
 from schemas.sources import Limits, Privacy, Source
 
 SPLITS = ("train", "validation", "test")
+_ON, _OFF = ("true", "yes", "on"), ("false", "no", "off")
 ShareOrSpeakers = Annotated[float, Field(ge=0, le=1)] | tuple[str, ...]
 
 
@@ -57,6 +59,10 @@ class Recipe(Section):
     lexicon: str | None = None
     """Your own vowelled words, trusted above ours and the model's."""
     audio: Audio = Audio()
+    transcribe: Transcribe | None = None
+    """Absent: no speech recogniser is run or downloaded."""
+    voices: Voices | None = None
+    """Absent: recordings that name no speaker are published without one."""
     quality: Quality = Quality()
     augment: Augment | Literal[False] = SEVEN_COPIES
     splits: Splits = Splits(train=0.8, validation=0.1, test=0.1)
@@ -65,13 +71,19 @@ class Recipe(Section):
     privacy: Privacy = Privacy()
     limits: Limits = Limits()
 
+    @field_validator("transcribe", "voices", mode="before")
+    @classmethod
+    def _switched(cls, value: Any) -> Any:
+        answer = str(value).lower()
+        return {} if answer in _ON else None if answer in _OFF else value
+
     @field_validator("augment", mode="before")
     @classmethod
     def _on_or_off(cls, value: Any) -> Any:
         if isinstance(value, bool | str):
             answer = str(value).lower()
-            if answer in ("true", "yes", "on"):
+            if answer in _ON:
                 return SEVEN_COPIES
-            if answer in ("false", "no", "off"):
+            if answer in _OFF:
                 return False
         return value

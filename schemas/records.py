@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-SegmentMode = Literal["auto", "always", "never"]
+SegmentMode = Literal["auto", "always", "never", "prompts"]
 Origin = Literal["person", "lexicon", "model", "mixed"]
 
 
@@ -40,6 +40,8 @@ class Utterance(Struct, frozen=True, gc=False):
     extra: tuple[tuple[str, str], ...] = ()  # other fields; private unless the recipe's privacy section names them
     text_source: Origin = "person"
     speaker_source: Origin = "person"
+    lines: tuple[str, ...] = ()  # the text as it was laid out, if that was on several lines
+    text_confidence: float | None = None  # of a model's draft, or that a text or label belongs where a model put it
 
 
 class Recording(Struct, frozen=True, gc=False):

@@ -33,6 +33,7 @@ COLUMNS = pa.schema(
         pa.field("text_diacritized", pa.string()),
         pa.field("phonemes", pa.string()),
         pa.field("text_source", pa.string()),
+        pa.field("text_confidence", pa.float32()),
         pa.field("diacritics_source", pa.string()),
         pa.field("diacritics_confidence", pa.float32()),
         pa.field("numbers_expanded", pa.bool_()),
@@ -67,6 +68,9 @@ PROVENANCE = pa.schema(
         ("pseudonym", pa.string()),
         ("speaker", pa.string()),
         ("extra", pa.map_(pa.string(), pa.string())),
+        ("draft", pa.string()),
+        ("draft_confidence", pa.float64()),
+        ("speaker_guessed", pa.bool_()),
     ]
 )
 
@@ -81,7 +85,8 @@ _DTYPES = {
 
 def release_schema(release: Description) -> pa.Schema:
     """The schema of every shard of a release. Label names stay out of it, so a new label rewrites no shard."""
-    fields = [field for field in COLUMNS if release.labels or field.name != "label"]
+    optional = {"label": bool(release.labels), "text_confidence": "transcribe" in release.settings}
+    fields = [field for field in COLUMNS if optional.get(field.name, True)]
     fields += [pa.field(name, pa.string()) for name in release.extra_columns]
     features = {
         field.name: {"_type": "Audio", "sampling_rate": release.sample_rate}

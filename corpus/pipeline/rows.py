@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from corpus.pipeline.clips import Clip
+from corpus.pipeline.models import published_settings
 from corpus.release.provenance import Origin
 from corpus.text.prepared import PreparedText
 from schemas.manifest import Description
@@ -28,7 +29,9 @@ def metadata_row(
         row |= {"speaker_id": speaker_ids[clip.pseudonym], "speaker_source": utterance.speaker_source}
     if utterance.label:
         row["label"] = labels[utterance.label]
-    if words:
+    if utterance.text_confidence is not None and not _is_withheld(clip):
+        row["text_confidence"] = utterance.text_confidence
+    if words and not _is_withheld(clip):
         row |= {
             "text": utterance.text,
             "text_source": utterance.text_source,
@@ -40,6 +43,11 @@ def metadata_row(
             "numbers_expanded": words.numbers_expanded,
         }
     return row | {name: value for name, value in utterance.extra if name in recipe.privacy.columns}
+
+
+def _is_withheld(clip: Clip) -> bool:
+    """A recogniser that is scored against a model's draft is scored on agreeing with that model."""
+    return clip.utterance.text_source == "model" and clip.split != "train"
 
 
 def published_speaker_ids(clips: list[Clip], original_ids: bool) -> dict[str, str]:
@@ -56,7 +64,9 @@ def describe(recipe: Recipe, augmentation: Augmentation | None, register: Regist
     splits = {
         split: "listed speakers" if isinstance(value, tuple) else value for split, value in recipe.splits if value
     }
-    by_speaker = register.assignment.by == "speaker" and any(clip.pseudonym for clip in clips)
+    by_speaker = register.assignment.by == "speaker" and any(
+        clip.pseudonym and clip.utterance.speaker_source != "model" for clip in clips
+    )
     return Description(
         name=recipe.name,
         description=recipe.description,
@@ -70,6 +80,7 @@ def describe(recipe: Recipe, augmentation: Augmentation | None, register: Regist
             "augment": augmentation.published() if augmentation else False,
             "splits": splits,
             "seed": recipe.seed,
+            **published_settings(recipe),
         },
         split_by="speaker" if by_speaker else "recording",
     )
@@ -77,7 +88,7 @@ def describe(recipe: Recipe, augmentation: Augmentation | None, register: Regist
 
 def origin_of(clip: Clip) -> Origin:
     """All the rest, which stays private."""
-    speaker = clip.utterance.speaker
+    speaker, drafted = clip.utterance.speaker, clip.utterance.text_source == "model"
     return Origin(
         clip.id,
         clip.source,
@@ -90,4 +101,7 @@ def origin_of(clip: Clip) -> Origin:
         clip.pseudonym,
         speaker.name if speaker else None,
         list(clip.utterance.extra),
+        clip.utterance.text if drafted else None,
+        clip.utterance.text_confidence if drafted else None,
+        clip.utterance.speaker_source == "model",
     )

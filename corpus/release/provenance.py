@@ -21,6 +21,9 @@ class Origin(NamedTuple):
     pseudonym: str | None
     speaker: str | None
     extra: list[tuple[str, str]]
+    draft: str | None = None  # a model's text that nobody has confirmed, whether or not the release shows it
+    draft_confidence: float | None = None
+    speaker_guessed: bool = False
 
     @property
     def stretch(self) -> Stretch:

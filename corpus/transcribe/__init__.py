@@ -1,0 +1,1 @@
+"""Speech recognition with Whisper: drafts, the alignment of untimed text, and prompted sessions."""

@@ -1,0 +1,1 @@
+"""Telling voices apart: speaker encoders, and who speaks when in a recording."""
