@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from corpus.audio.samples import Span
+from corpus.audio.samples import Samples, Span
 from corpus.audio.scan import Scan
 from corpus.audio.segment import runs
 from corpus.audio.vad import FRAME_SECONDS
@@ -14,6 +15,7 @@ SILENCE = 1e-10  # a frame's power: under one step of 16-bit audio
 HIGHEST_SNR_DB = 90.0
 _CONTEXT_FRAMES = round(1.5 / FRAME_SECONDS)
 _FEWEST_FRAMES = 4
+_ATTACK_FRAMES = 2  # the detector is this late at most
 _LONG_FRAMES = round(2 / FRAME_SECONDS)  # speech this long has gaps, even if the detector reports no pause
 
 
@@ -35,6 +37,7 @@ def measure_noise(scan: Scan, span: Span) -> Noise:
     audible = power > SILENCE
     pause = audible & ~speaking
     if pause.sum() >= _FEWEST_FRAMES:
+        pause = _without_held_sound(pause, power, scan.speech[near], float(spoken.mean()))
         # Weak onsets, breaths and clicks that the detector passed over stand out from the noise.
         quiet = np.sort(power[pause])
         pause &= power <= 4 * quiet[len(quiet) // 3]
@@ -49,6 +52,21 @@ def measure_noise(scan: Scan, span: Span) -> Noise:
     snr_db = 10 * math.log10(max(float(spoken.mean()) / noise - 1, 0.01))
     pauses = np.floor((runs(pause) + offset) * scan.frame).astype(int).tolist()
     return Noise(round(min(snr_db, HIGHEST_SNR_DB), 1), tuple((start, stop) for start, stop in pauses))
+
+
+def _without_held_sound(pause: NDArray[np.bool_], power: Samples, chance: Samples, spoken: float) -> NDArray[np.bool_]:
+    """The detector loses faith in a long vowel or nasal, which must not be taken for the noise.
+
+    Unlike noise, it is as loud as the speech, begins with it, leaves the detector in doubt, and ends in true quiet.
+    """
+    level = np.sort(power[pause])[pause.sum() // 3]
+    if level < spoken / 4:
+        return pause
+    faint = pause & (power < level / 30)
+    loud = pause & ~faint
+    onset, end = int((chance > 0.5).argmax()), len(loud) - int(loud[::-1].argmax())
+    is_held = loud[:onset].sum() <= _ATTACK_FRAMES and faint[end:].any() and np.median(chance[loud]) > 0.1
+    return faint if is_held else pause
 
 
 def is_silent(scan: Scan, span: Span) -> bool:
