@@ -23,7 +23,7 @@ def _facts(summary: Summary) -> list[str]:
         facts.append(f"Rejected: {counted(summary.rejects)} ({private / 'rejected.csv'})")
     if summary.flags:
         facts.append(f"Flagged: {counted(summary.flags)} ({private / 'flagged.csv'})")
-    return facts
+    return [*facts, f"Report: {summary.report}"]
 
 
 def _split_rows(summary: Summary) -> list[tuple[str, ...]]:
@@ -48,6 +48,7 @@ def print_summary(summary: Summary) -> None:
         print_table(_HEADERS, _split_rows(summary))
     else:
         results.print(f"Nothing changed: v{summary.version} of {summary.name} is current", style="bold")
+        results.print(f"Report: {summary.report}")
     for note in summary.notes:
         results.print(note, style="yellow")
     results.print(f"\nLoad it with:\n  from datasets import load_dataset\n  dataset = load_dataset({summary.path!r})")

@@ -18,8 +18,7 @@ class Measures(Struct, frozen=True, gc=False, array_like=True):
 
     clipped_share: float  # of its samples
     bandwidth_hz: int
-    speech_seconds: float
-    speech: tuple[int, int]  # from the first speech to the last
+    speech: tuple[tuple[int, int], ...]  # the stretches in which the detector heard it
     start_db: float | None  # the level at each edge against that of the speech; None if no speech was heard
     end_db: float | None
 

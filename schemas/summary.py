@@ -1,8 +1,12 @@
 """What a build reports: on the terminal, as JSON, as a Prefect artifact and in private/summary.json."""
 
-from pydantic import BaseModel
+from pathlib import Path
+
+from pydantic import BaseModel, computed_field
 
 from schemas.manifest import SplitSummary
+
+REPORT = "private/reports/report.html"  # within the corpus's folder
 
 
 class Summary(BaseModel):
@@ -20,5 +24,11 @@ class Summary(BaseModel):
     speakers: int
     splits: dict[str, SplitSummary]
     rejects: dict[str, int]  # rows of rejected.csv, by reason: whole files, and parts of published ones
+    hours_rejected: dict[str, float] = {}  # by reason, as far as what was rejected had been decoded
     flags: dict[str, int]
     notes: list[str]  # what the user should know or do
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def report(self) -> str:
+        return str(Path(self.path).parent / REPORT)

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from corpus.audio.samples import Span
 from corpus.audio.scan import Scan
-from corpus.audio.vad import FRAME_SECONDS
+from corpus.audio.segment import runs
 from schemas.cuts import Measures
 
 _QUIETEST_EDGE_DB = -60.0
@@ -15,9 +13,9 @@ _QUIETEST_EDGE_DB = -60.0
 def measure(scan: Scan, span: Span, snr_db: float | None) -> Measures:
     own = scan.frames_of(span)
     clipped, bandwidth = scan.meter.clipped_share(span), scan.meter.bandwidth_hz(span)
-    speaking = np.flatnonzero(scan.speech[own] > 0.5)
-    if not len(speaking):
-        return Measures(clipped, bandwidth, 0.0, span, None, None)
+    speaking = scan.speech[own] > 0.5
+    if not speaking.any():
+        return Measures(clipped, bandwidth, (), None, None)
     power = scan.power[own]
     spoken = max(float(power[speaking].mean()), 1e-20)
     noise = 0.0 if snr_db is None else spoken / (1 + 10 ** (snr_db / 10))
@@ -27,7 +25,8 @@ def measure(scan: Scan, span: Span, snr_db: float | None) -> Measures:
         above = min(edge) - 3 * noise
         return round(max(10 * math.log10(max(above / spoken, 1e-12)), _QUIETEST_EDGE_DB), 1)
 
-    first, last = own.start + int(speaking[0]), own.start + int(speaking[-1]) + 1
-    speech = (max(span[0], round(first * scan.frame)), min(span[1], round(last * scan.frame)))
-    seconds = min(len(speaking) * FRAME_SECONDS, (span[1] - span[0]) / scan.sample_rate)
-    return Measures(clipped, bandwidth, seconds, speech, level(power[:2].tolist()), level(power[-2:].tolist()))
+    speech = tuple(
+        (max(span[0], round((own.start + first) * scan.frame)), min(span[1], round((own.start + end) * scan.frame)))
+        for first, end in runs(speaking).tolist()
+    )
+    return Measures(clipped, bandwidth, speech, level(power[:2].tolist()), level(power[-2:].tolist()))

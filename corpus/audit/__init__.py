@@ -1,0 +1,1 @@
+"""Checks on a built corpus, its report, and the page on which a person reviews it."""

@@ -1,0 +1,75 @@
+"""Applying what a person corrected in review to an utterance."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from corpus.ingest.names import composed
+from corpus.pipeline.consent import DETAILS
+from corpus.speakers.register import identity, is_forgotten
+from schemas.audit import Decision
+from schemas.errors import Unusable
+from schemas.records import Plan, Speaker, Utterance
+from schemas.register import Register
+
+_PERSONAL = ("gender", "age_group", "dialect", "condition")  # the other traits belong to the recording
+
+
+class Corrector:
+    def __init__(self, plan: Plan, label_words: Mapping[str, str], register: Register) -> None:
+        self._plan, self._register = plan, register
+        self._words = {composed(label): words for label, words in label_words.items()}
+        self._newcomers: dict[tuple[str, str], Speaker] = {}  # one spelling for each name that only the review knows
+
+    def corrected(self, utterance: Utterance, decision: Decision) -> Utterance:
+        """Raises Unusable if the speech turns out to be that of somebody who may not be published."""
+        if decision.label is not None:
+            label = composed(decision.label) or None
+            if utterance.text == self._words.get(utterance.label or ""):  # the text only spelled the label out
+                utterance = replace(utterance, text=self._words.get(label or ""), text_source="person")
+            utterance = replace(utterance, label=label)
+        if decision.text is not None:
+            buckwalter = utterance.buckwalter and decision.text.isascii()
+            utterance = replace(utterance, text=decision.text or None, buckwalter=buckwalter)
+            utterance = replace(utterance, text_source="person", text_confidence=None)
+        return self._spoken_by(utterance, decision.speaker) if decision.speaker else utterance
+
+    def _spoken_by(self, utterance: Utterance, speaker: Speaker) -> Utterance:
+        if utterance.speaker and identity(utterance.speaker) == identity(speaker):
+            return replace(utterance, speaker_source="person")
+        theirs = self._by_speaker.get(identity(speaker), [])
+        if is_forgotten(self._register, speaker):
+            raise Unusable("forgotten", DETAILS["forgotten"])
+        if not all(other.consent for other in theirs) or (not theirs and utterance.consent_asked):
+            raise Unusable("no_consent", f"in review it was given to {speaker.name}, whose consent no source records")
+
+        traits = {}
+        for name in _PERSONAL:
+            values = {getattr(other.traits, name) for other in theirs}
+            if values or (utterance.speaker and utterance.speaker_source == "person"):
+                traits[name] = values.pop() if len(values) == 1 else None
+        # A published column that never varies within the former speaker describes them, not the clip.
+        former = self._constant_extra(utterance.speaker) if utterance.speaker else {}
+        extra = {key: value for key, value in utterance.extra if key not in former} | self._constant_extra(speaker)
+        return replace(
+            utterance,
+            speaker=theirs[0].speaker if theirs else self._newcomers.setdefault(identity(speaker), speaker),
+            speaker_source="person",
+            traits=replace(utterance.traits, **traits),
+            extra=tuple(extra.items()),
+        )
+
+    def _constant_extra(self, speaker: Speaker) -> dict[str, str]:
+        first, *others = self._by_speaker.get(identity(speaker)) or [Utterance()]
+        return {key: value for key, value in first.extra if all((key, value) in other.extra for other in others)}
+
+    @cached_property
+    def _by_speaker(self) -> dict[tuple[str, str], list[Utterance]]:
+        by_spelling = defaultdict(list)
+        for recording in self._plan.recordings:
+            for utterance in recording.utterances:
+                if utterance.speaker:
+                    by_spelling[utterance.speaker].append(utterance)
+        return {identity(speaker): utterances for speaker, utterances in by_spelling.items()}
