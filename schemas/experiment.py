@@ -39,6 +39,10 @@ class Perturbation(Section):
     """The greatest warp of the frequency axis, in halves of its length: another vocal tract."""
     colour: float = Field(0, ge=0, le=5)
     """The spread of smooth gains over frequency and time, in log power: another microphone."""
+    muffle: float = Field(0, ge=0, le=5)
+    """Some clips lose their top bands, by this much log power a band: a telephone, or a cheap microphone."""
+    harmonics: float = Field(0, ge=0, le=5)
+    """The greatest depth, in log power, of the harmonics of a second pitch laid over the vowels."""
     echo: float = Field(0, ge=0, le=5)
     """The greatest power of a decaying echo, relative to the speech."""
     min_snr_db: float | None = Field(None, ge=-20, le=60)
@@ -62,6 +66,8 @@ class Training(Section):
     """halving: every ten epochs. triangle: up for a tenth of the run, then down to nothing."""
     weight_decay: float = Field(0, ge=0)
     label_smoothing: float = Field(0, ge=0, lt=1)
+    phoneme_loss: float = Field(0, ge=0)
+    """The weight of a CTC loss on each label's phonemes, where the corpus has them. For the residual network."""
     normalise: Literal["corpus", "clip", "range"] = "corpus"
     """corpus: by each column's mean and spread in training. clip: less the clip's own mean. range: to 0..1."""
     perturb: Perturbation = Perturbation()

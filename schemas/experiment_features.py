@@ -55,6 +55,10 @@ class Features(Section):
         spectral = self.bands if self.kind == "log_mel" else self.coefficients
         return (spectral + 2 * ("pitch" in self.extras) + 3 * ("formants" in self.extras)) * (1 + self.deltas)
 
+    @property
+    def is_plain_log_mel(self) -> bool:
+        return self.kind == "log_mel" and self.width == self.bands
+
     @model_validator(mode="after")
     def _possible(self) -> Self:
         if self.fft_samples < self.window_samples:

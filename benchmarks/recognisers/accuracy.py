@@ -13,15 +13,6 @@ ELECTROLARYNX = ("ann", "cnn", "rnn", "lstm", "rf", "xgb", "cnn-lstm", "cnn-rf",
 ON_TRAIN = "protocol.pool=train"
 
 PAPER_ROWS = [
-    (
-        "digits",
-        "iraqi-base-cnn",
-        "paper",
-        ON_TRAIN,
-        "training.epochs=20",
-        "training.batch_size=32",
-        "training.checks=10",
-    ),
     *(("digits", model, "paper", ON_TRAIN) for model in IRAQI),
     *(("digits", model, "paper") for model in AMSVT),
     *(

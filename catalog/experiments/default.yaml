@@ -9,5 +9,15 @@ training:
   schedule: triangle
   weight_decay: 0.15
   label_smoothing: 0.1
+  phoneme_loss: 0.7
   normalise: clip
-  perturb: {time: 0.4, frequency: 0.1, colour: 1.2, echo: 1, min_snr_db: 0, mask_bands: 10, mask_frames: 10}
+  perturb:
+    time: 0.5
+    frequency: 0.1
+    colour: 1.2
+    muffle: 1
+    harmonics: 2
+    echo: 1
+    min_snr_db: 0
+    mask_bands: 10
+    mask_frames: 8

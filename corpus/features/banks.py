@@ -11,10 +11,15 @@ def _bin_hz(settings: Features) -> np.ndarray:
     return np.fft.rfftfreq(settings.fft_samples, 1 / settings.sample_rate)
 
 
+def mel_edges_hz(settings: Features) -> np.ndarray:
+    """The bands' centres, evenly spaced on HTK's mel scale, with the outer edge at each end."""
+    return np.geomspace(700 + settings.low_hz, 700 + settings.top_hz, settings.bands + 2) - 700
+
+
 @cache
 def mel_bank(settings: Features) -> np.ndarray:
-    """Triangles of height 1, evenly spaced on HTK's mel scale."""
-    edges = (np.geomspace(700 + settings.low_hz, 700 + settings.top_hz, settings.bands + 2) - 700)[:, None]
+    """Triangles of height 1."""
+    edges = mel_edges_hz(settings)[:, None]
     hz = _bin_hz(settings)
     rising = (hz - edges[:-2]) / (edges[1:-1] - edges[:-2])
     falling = (edges[2:] - hz) / (edges[2:] - edges[1:-1])

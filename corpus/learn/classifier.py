@@ -9,14 +9,17 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 from scipy.special import softmax
+from torch import nn
 from torch.nn import functional
 
 from corpus.features import windows
 from corpus.learn import loop
 from corpus.learn.clips import Examples
 from corpus.learn.networks import Network
+from corpus.learn.networks.residual import ResidualEncoder
 from corpus.learn.perturb import masked, perturbed
 from corpus.learn.recogniser import Say
+from corpus.learn.spelling import Spelling
 from schemas.experiment_results import History, RunRecord
 
 SCORING_BATCH = 64
@@ -67,6 +70,12 @@ class _Classification:
         self._model, self._train, self._validation = model, train, validation
         self._settings = model.record.experiment.training
         self._epoch = lru_cache(1)(lambda epoch: train.epoch(np.random.default_rng([model.record.seed, epoch])))
+        self.scaffolding = nn.ModuleList()
+        encoder, experiment = model.network.encoder, model.record.experiment
+        if self._settings.phoneme_loss and isinstance(encoder, ResidualEncoder) and experiment.target == "label":
+            lexicon = train.lexicon()
+            if set(lexicon) == set(train.targets.tolist()):
+                self.scaffolding.append(Spelling(encoder.lstm.input_size, lexicon).to(model.device))
         self.steps_per_epoch = max(1, len(self._epoch(0)) // self._settings.batch_size)
 
     def step(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:
@@ -74,9 +83,13 @@ class _Classification:
         epoch, index = divmod(step, self.steps_per_epoch)
         examples = self._train.only(self._epoch(epoch)[index * settings.batch_size :][: settings.batch_size])
         batch = torch.from_numpy(np.stack([self._crop(frames) for frames in examples])).to(model.device)
-        batch = perturbed(batch.transpose(1, 2), settings.perturb, model.network.normalise.log_mel)
-        logits = model.network.head(model.network.encoder(masked(model.network.normalise(batch), settings.perturb)))
-        return self._score(logits, examples.targets)
+        batch = perturbed(batch.transpose(1, 2), settings.perturb, examples.features)
+        batch, encoder = masked(model.network.normalise(batch), settings.perturb), model.network.encoder
+        if not (self.scaffolding and isinstance(encoder, ResidualEncoder)):
+            return self._score(model.network.head(encoder(batch)), examples.targets)
+        steps = encoder.sequence(batch)
+        loss, accuracy = self._score(model.network.head(encoder.summarise(steps)), examples.targets)
+        return loss + settings.phoneme_loss * self.scaffolding[0](steps, examples.targets), accuracy
 
     def validate(self) -> tuple[float, float] | tuple[None, None]:
         if not len(self._validation):

@@ -123,6 +123,11 @@ class Examples:
     def targets(self) -> np.ndarray:
         return self.all_targets[self.rows]
 
+    def lexicon(self) -> dict[int, str]:
+        """The phonemes of each class that has any in Arabic; a foreign word stands in ⟨brackets⟩."""
+        found = self.clips.commonest("phonemes", self.all_targets, self.rows)
+        return {target: ipa for target, ipa in found.items() if ipa and "⟨" not in ipa}
+
     def only(self, rows: np.ndarray) -> "Examples":
         return Examples(self.clips, self.features, self.all_targets, rows)
 

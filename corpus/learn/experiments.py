@@ -52,9 +52,11 @@ def load_experiment(
 def _sparing(target: str) -> dict[str, Any]:
     """Switch off whatever would hide the very thing that is to be predicted."""
     if target in _IN_THE_VOICE:
-        return {"training": {"perturb": {"frequency": 0}}}
+        return {"training": {"perturb": {"frequency": 0, "harmonics": 0}}}
     if target in _IN_THE_CHANNEL:
-        return {"training": {"normalise": "corpus", "perturb": {"colour": 0, "echo": 0, "min_snr_db": None}}}
+        return {
+            "training": {"normalise": "corpus", "perturb": {"colour": 0, "muffle": 0, "echo": 0, "min_snr_db": None}}
+        }
     return {}
 
 

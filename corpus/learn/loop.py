@@ -23,6 +23,7 @@ RESUME = "resume.safetensors"
 
 class Task(Protocol):
     steps_per_epoch: int
+    scaffolding: nn.ModuleList  # layers that only training needs
 
     def step(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:
         """The loss and the accuracy on that step's batch, which must depend on nothing but `step`."""
@@ -39,19 +40,20 @@ def fit(network: nn.Module, task: Task, settings: Training, seed: int, folder: P
     """Leave the weights that did best on validation in `folder`. A resumed run ends as an unbroken one would."""
     steps = max(settings.epochs * task.steps_per_epoch, settings.min_steps)
     stretches = np.array_split(np.arange(steps), min(settings.checks, steps))
-    optimisers = Optimisers(network, settings)
+    trained = nn.ModuleList([network, task.scaffolding])
+    optimisers = Optimisers(trained, settings)
     history = History(parameters=sum(weights.numel() for weights in network.parameters()), device=best_device().type)
     if (folder / RESUME).exists():
-        history = _resume(folder / RESUME, network, optimisers)
+        history = _resume(folder / RESUME, trained, optimisers)
         say(f"Resuming after epoch {history.checks[-1].epoch:.0f}")
     for stretch in stretches[len(history.checks) :]:
         with timed(history):
             torch.manual_seed(int(np.random.default_rng([seed, stretch[0]]).integers(2**63)))
-            network.train()
+            trained.train()
             totals = torch.zeros(2, device=best_device())
             for step in stretch.tolist():
                 loss, accuracy = task.step(step)
-                network.zero_grad()
+                trained.zero_grad()
                 loss.backward()
                 optimisers.step(_rate(settings, step / steps, step // task.steps_per_epoch))
                 totals += torch.stack([loss.detach(), accuracy])
@@ -68,7 +70,7 @@ def fit(network: nn.Module, task: Task, settings: Training, seed: int, folder: P
         )
         if note_check(history, check, say):
             _save(folder / BEST, network.state_dict(), history)
-        _save(folder / RESUME, network.state_dict() | optimisers.tensors(), history)
+        _save(folder / RESUME, trained.state_dict() | optimisers.tensors(), history)
     return history
 
 

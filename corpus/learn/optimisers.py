@@ -44,7 +44,7 @@ class Optimisers:
         muon = settings.optimiser == "muon"
         hidden, others = [], []
         for name, weights in network.named_parameters():
-            is_matrix = name.startswith("encoder.") and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
+            is_matrix = "encoder." in name and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
             (hidden if muon and is_matrix else others).append(weights)
         adam = torch.optim.AdamW if muon else torch.optim.Adam  # plain Adam's decay is the papers' L2 penalty
         self._all: list[torch.optim.Optimizer] = [adam(others, rate, weight_decay=decay, fused=True)]

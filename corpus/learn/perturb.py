@@ -6,10 +6,18 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from corpus.features.banks import mel_edges_hz
 from schemas.experiment import Perturbation
+from schemas.experiment_features import Features
 
 
-def perturbed(batch: Tensor, settings: Perturbation, log_mel: bool) -> Tensor:
+def perturbed(batch: Tensor, settings: Perturbation, features: Features) -> Tensor:
+    log_mel = features.is_plain_log_mel
+    if log_mel and settings.muffle:
+        above = (_positions(batch, 1) - _uniform(batch, 0.2, 2)).clamp(min=0) * features.bands / 2
+        batch = batch - settings.muffle * above
+    if log_mel and settings.harmonics:
+        batch = batch + settings.harmonics * _uniform(batch, 0, 1) * _harmonics(batch, features)
     frequency = settings.frequency if log_mel else 0
     if settings.time or frequency:
         batch = _warped(batch, settings.time, frequency)
@@ -34,10 +42,20 @@ def masked(batch: Tensor, settings: Perturbation) -> Tensor:
     return batch
 
 
+def _harmonics(batch: Tensor, features: Features) -> Tensor:
+    """The ripple of a pitch from 120 to 330 Hz, on the loud frames, in the bands narrow enough to show it."""
+    edges = torch.tensor(mel_edges_hz(features), dtype=batch.dtype, device=batch.device)[:, None]
+    pitch = (_uniform(batch, 4.8, 5.8) + _curve(batch, 6, axis=2) / 10).exp()
+    level = batch[:, : features.bands * 3 // 8].mean(1, keepdim=True)
+    loud = (level - level.amax(2, keepdim=True) + 4).sigmoid()
+    resolved = (-(((edges[2:] - edges[:-2]) / pitch) ** 2) / 2).clamp(min=-30).exp()
+    return loud * resolved * (2 * math.pi * edges[1:-1] / pitch).cos()
+
+
 def _warped(batch: Tensor, time: float, frequency: float) -> Tensor:
     when, band = _positions(batch, 2), _positions(batch, 1)
     when = when * _uniform(batch, -time, time).exp() + time * (
-        _uniform(batch, -0.4, 0.4) + 0.16 * _ripple(batch, when, 3, 8)
+        _uniform(batch, -0.2, 0.2) + 0.16 * _ripple(batch, when, 3, 8)
     )
     # A longer vocal tract moves all mel bands alike, except the lowest.
     band = band + frequency * (_uniform(batch, -1, 1) * (2 * band + 2).clamp(max=1) + 0.4 * _ripple(batch, band, 2, 5))

@@ -35,7 +35,7 @@ def test_the_default_model_recognises_unseen_speakers(run):
 @pytest.mark.parametrize(
     ("model", "changes"),
     [
-        ("iraqi-base-cnn-small", [BRIEF, "network.blocks=[[8], [16]]"]),
+        ("iraqi-base-cnn-small", [BRIEF, "training.min_steps=120", "network.blocks=[[8], [16]]"]),
         ("iraqi-cnn-lstm-small", [BRIEF]),
         ("amsvt-small", [BRIEF, "network.layers=1"]),
         ("amsvt-gru", [BRIEF, "features={kind: plp, hop_ms: 30}"]),

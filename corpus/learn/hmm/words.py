@@ -79,9 +79,8 @@ class WordHmm:
         return passes + ["double", *[""] * (settings.passes - 1)] * (settings.gaussians.bit_length() - 1)
 
     def _start(self, train: Examples) -> History:
-        lexicon = train.clips.commonest("phonemes", train.all_targets, train.rows)
-        unsayable = [c for c in np.unique(train.targets).tolist() if "⟨" in lexicon.get(c, "⟨") or not lexicon[c]]
-        if unsayable:
+        lexicon = train.lexicon()
+        if unsayable := sorted(set(train.targets.tolist()) - set(lexicon)):
             names = ", ".join(self.record.classes[c] for c in unsayable[:5])
             raise AswatError(f"an hmm needs phonemes, and {names} have none; give their Arabic words under `labels`")
         self._set_lexicon(lexicon)

@@ -16,7 +16,7 @@ class Normalise(nn.Module):
     def __init__(self, method: str, features: Features) -> None:
         super().__init__()
         self.method = method
-        self.log_mel = features.kind == "log_mel" and features.width == features.bands
+        self.log_mel = features.is_plain_log_mel
         self.register_buffer("mean", torch.zeros(features.width, 1))
         self.register_buffer("spread", torch.ones(features.width, 1))
 

@@ -47,8 +47,14 @@ class ResidualEncoder(nn.Module):
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, batch: Tensor) -> Tensor:
+        return self.summarise(self.sequence(batch))
+
+    def sequence(self, batch: Tensor) -> Tensor:
+        """(clip, step, channel), with a step for every eight frames."""
         maps = self.stem(batch[:, None].contiguous(memory_format=torch.channels_last))
         columns = maps.flatten(1, 2)[:, :, None].contiguous(memory_format=torch.channels_last)
-        steps = self.blocks(columns)[:, :, 0].transpose(1, 2)
+        return self.blocks(columns)[:, :, 0].transpose(1, 2)
+
+    def summarise(self, steps: Tensor) -> Tensor:
         steps = steps + self.lstm(steps)[0]
         return self.dropout(torch.cat([steps.mean(1), steps.amax(1)], 1))
