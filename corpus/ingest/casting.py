@@ -1,26 +1,22 @@
-"""From drafts to utterances: every speaker is looked up across all sources and sheets."""
+"""Looking every speaker up, across all sources and sheets."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from corpus.ingest.drafts import Draft, speaker_named
+from corpus.ingest.drafts import Draft
 from corpus.ingest.headers import find_columns
-from corpus.ingest.names import composed
 from corpus.ingest.people import People, Person
 from corpus.ingest.reading import Reading
 from corpus.ingest.rosters import Roster, check_claims, read_roster
 from corpus.ingest.sheets import EXTRA, Row
-from corpus.ingest.tables import Table
 from corpus.ingest.traits import UNKNOWN, Translator
-from corpus.speakers.spelling import name_key
+from corpus.ingest.utterances import finish_drafts
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
-from schemas.records import Notice, Speaker, Traits, Utterance
+from schemas.records import Notice, Utterance
 
 _LASTING = ("gender", "age", "dialect", "condition")  # said on one of a speaker's rows, true of their others
-_ARABIC = re.compile("[\u0621-\u064a]")
 
 
 @dataclass
@@ -29,7 +25,6 @@ class Cast:
 
     reading: Reading
     scope: str
-    tables: list[Table]  # its speaker sheets
     rosters: list[Roster] = field(default_factory=list)
 
 
@@ -51,7 +46,7 @@ def cast_speakers(casts: list[Cast], recipe: Recipe) -> tuple[list[dict[str, tup
         rosters = (roster for cast in casts if everyone[cast.scope] is people for roster in cast.rosters)
         notices += _speaker_notices(people, has_sheet=any(roster.sheet.rows for roster in rosters))
     utterances = [
-        _utterances(cast, everyone[cast.scope], translator, recipe)
+        finish_drafts(cast.reading, cast.scope, everyone[cast.scope], translator, recipe)
         for cast, translator in zip(casts, translators, strict=True)
     ]
     return utterances, notices
@@ -64,18 +59,12 @@ def _drafts(cast: Cast) -> Iterator[tuple[str, Draft]]:
 def _name_speakers(cast: Cast, everyone: dict[str, People], recipe: Recipe) -> None:
     """Settle each draft's speaker, and read the speaker sheets, whose key column depends on those names."""
     people, source = everyone[cast.scope], cast.reading.source
-    listed = {name_key(cell) for table in cast.tables for cell in _speaker_cells(table, cast)}
-    for name, draft in _drafts(cast):
-        named = speaker_named(draft.cells.get("speaker", "")) or speaker_named(draft.from_path.get("speaker", ""))
-        speaker = named or source.speaker
-        if draft.local_speaker and (
-            source.annotated_speakers == "per_file" or name_key(draft.local_speaker) not in listed
-        ):
-            speaker = composed(f"{name}#{draft.local_speaker}")
+    for _, draft in _drafts(cast):
+        speaker = draft.owner or source.speaker
         draft.cells["speaker"] = speaker or ""
         if speaker:
             people.add(speaker).spellings[speaker] += 1
-    for table in cast.tables:
+    for table in cast.reading.speaker_tables:
         if roster := read_roster(table, source, cast.scope, everyone, recipe.privacy.columns):
             cast.rosters.append(roster)
         elif table not in cast.reading.sheets.of_speakers or "consent" in find_columns(table.header, source.columns):
@@ -86,12 +75,6 @@ def _name_speakers(cast: Cast, everyone: dict[str, People], recipe: Recipe) -> N
             )
         else:
             cast.reading.listing.notices.append(Notice(table.name, "unused_sheet", "no column names a speaker"))
-
-
-def _speaker_cells(table: Table, cast: Cast) -> Iterator[str]:
-    columns = find_columns(table.header, cast.reading.source.columns)
-    keys = columns.get("speaker") or columns.get("id") or columns.get("name") or []
-    return (cells[index] for _, cells in table.rows for index in keys)
 
 
 def _gather(cast: Cast, people: People, claims: dict[str, tuple[Row, set[str]]], notices: list[Notice]) -> Translator:
@@ -141,59 +124,8 @@ def _speaker_notices(people: People, has_sheet: bool) -> Iterator[Notice]:
             yield Notice(
                 person.name, "speaker_spellings", f"taken for one person: {', '.join(sorted(person.spellings))}"
             )
-        if len(_genders(person)) > 1:
+        if len(person.genders) > 1:
             yield Notice(person.name, "conflicting_rows", "this speaker is given two genders, so none is published")
         if has_sheet and not person.rows:
             left_out = "" if people.consents(person, {}) else ", so has not consented"
             yield Notice(person.name, "speaker_without_row", f"this speaker has no row in the speaker sheet{left_out}")
-
-
-def _genders(person: Person) -> set[str]:
-    return {*person.seen.get("gender", ()), person.listed.get("gender", UNKNOWN)} - {UNKNOWN}
-
-
-def _utterances(cast: Cast, people: People, translator: Translator, recipe: Recipe) -> dict[str, tuple[Utterance, ...]]:
-    words = {composed(label): text for label, text in recipe.labels.items()}
-    speakers = {id(person): Speaker(cast.scope, person.name) for person in people.by_key.values()}
-    nobody = Person()
-    shared: dict[Traits, Traits] = {}
-
-    def finish(name: str, draft: Draft) -> Utterance:
-        person = people.add(draft.cells["speaker"]) if draft.cells["speaker"] else nobody
-        given = draft.from_path | person.listed | draft.cells
-        text, label = " ".join(given.get("text", "").split()) or None, composed(given.get("label", "")) or None
-        if draft.span and text in words and not label:  # an annotator marked the takes with their labels
-            text, label = None, text
-        traits = _traits(name, draft, person, translator)
-        return Utterance(
-            span_ms=draft.span,
-            channel=draft.channel,
-            speaker=speakers.get(id(person)),
-            text=text or words.get(label or "") or None,
-            buckwalter=cast.reading.source.buckwalter and text is not None and not _ARABIC.search(text),
-            label=label,
-            traits=shared.setdefault(traits, traits),
-            consent=people.consents(person, draft.cells),
-            extra=tuple((key, given[EXTRA + key]) for key in recipe.privacy.columns if given.get(EXTRA + key)),
-        )
-
-    return {name: tuple(finish(name, draft) for draft in drafts) for name, drafts in cast.reading.drafts.items()}
-
-
-def _traits(name: str, draft: Draft, person: Person, translator: Translator) -> Traits:
-    """The file's row, else the speaker's, else the path, else the speaker's other files, else the recipe."""
-    values: dict[str, str | None] = {}
-    for trait in TRAITS:
-        value = translator.value(trait, draft.cells.get(trait), name)
-        if value is None:
-            value = person.listed.get(trait)
-        if value is None:
-            value = translator.value(trait, draft.from_path.get(trait), name)
-        if value is None and (seen := person.seen.get(trait)):
-            value = next(iter(seen)) if len(seen) == 1 else UNKNOWN
-        values["age_group" if trait == "age" else trait] = (
-            translator.defaults.get(trait) if value is None else value or None
-        )
-    if values["gender"] and len(_genders(person)) > 1:
-        values["gender"] = None
-    return Traits(**values)

@@ -5,8 +5,9 @@ and Parquet files are not kept, so a recording is only ever in one place, and ca
 """
 
 import hashlib
+import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -15,7 +16,7 @@ import msgspec
 from corpus.files import sha256_of, write_whole
 from corpus.ingest.archives import Member
 from corpus.ingest.embedded import audio_column, embedded_members
-from corpus.ingest.erasing import delete_recordings, erased_digests, sources_folder
+from corpus.ingest.erasing import delete_recordings, erased_digests, remove_empty_folders, sources_folder
 from corpus.ingest.names import SIDECARS, is_clutter, printable, suffix_of
 from schemas.errors import AswatError
 from schemas.sources import Limits
@@ -27,6 +28,8 @@ class _Held(msgspec.Struct):
 
 
 class _State(msgspec.Struct):
+    """Members and files go by their `_token`, so that no name is left behind when a speaker is erased."""
+
     stamp: str | None = None
     members: dict[str, _Held] = {}
 
@@ -43,28 +46,30 @@ class Copy:
             self._state = _State()
 
     def is_current(self, stamp: str | None) -> bool:
-        whole = stamp is not None and stamp == self._state.stamp and self.files.is_dir()
-        return whole and all(map(self._is_intact, self._state.members.values()))
+        if stamp is None or stamp != self._state.stamp or not self.files.is_dir():
+            return False
+        present = self._present()
+        return all(self._is_intact(held, present) for held in self._state.members.values())
 
     def update(self, stamp: str | None, members: Iterable[Member]) -> None:
         """Bring the copy in line with these members. A file whose content is the same is not touched."""
         self.files.mkdir(parents=True, exist_ok=True)
         self._save(None)
         self._bytes = self._count = 0
-        held, current = self._state.members, set()
+        held, current, present = self._state.members, set(), self._present()
         try:
             for member in members:
                 name = self._safe_name(member.name)
                 if not name or any(map(is_clutter, name.split("/"))):
                     continue
-                current.add(name)
-                old = held.get(name)
-                if not (old and member.stamp and old.stamp == member.stamp and self._is_intact(old)):
-                    held.pop(name, None)
-                    held[name] = _Held(member.stamp, self._store(name, member))
+                current.add(key := _token(name))
+                old = held.get(key)
+                if not (old and member.stamp and old.stamp == member.stamp and self._is_intact(old, present)):
+                    held.pop(key, None)
+                    held[key] = _Held(member.stamp, self._store(name, member))
         finally:
             self._save(None)  # an interrupted fetch goes on from here
-        self._state.members = {name: held[name] for name in sorted(current)}
+        self._state.members = {key: held[key] for key in sorted(current)}
         self._tidy()
         self._save(stamp)
 
@@ -110,25 +115,25 @@ class Copy:
             if not (target.is_file() and sha256_of(target) == digest):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 scratch.replace(target)
-            return {name: digest}
+            return {_token(name): digest}
 
     def _tidy(self) -> None:
-        digests = {
-            self.files / name: digest for held in self._state.members.values() for name, digest in held.files.items()
-        }
-        for path in sorted(self.files.rglob("*"), reverse=True):
-            if path.is_dir():
-                if not any(path.iterdir()):
-                    path.rmdir()
-            elif path not in digests:
-                path.unlink()
-        delete_recordings([path for path, digest in digests.items() if digest in self._erased])
+        digests = {token: digest for held in self._state.members.values() for token, digest in held.files.items()}
+        present = self._present()
+        for token in present.keys() - digests.keys():
+            Path(present[token]).unlink()
+        delete_recordings([Path(path) for token, path in present.items() if digests.get(token) in self._erased])
+        remove_empty_folders(self.files)
 
-    def _is_intact(self, held: _Held) -> bool:
+    def _present(self) -> dict[str, str]:
+        paths = (f"{folder}/{name}" for folder, _, names in os.walk(self.files) for name in names)
+        return {_token(path[len(str(self.files)) + 1 :]): path for path in paths}
+
+    def _is_intact(self, held: _Held, present: Container[str]) -> bool:
         # A missing transcript proves nothing: it goes when its recording is erased.
         return all(
-            digest in self._erased or (self.files / name).exists() or (self._erased and suffix_of(name) in SIDECARS)
-            for name, digest in held.files.items()
+            token in present or digest in self._erased or (self._erased and suffix_of(token) in SIDECARS)
+            for token, digest in held.files.items()
         )
 
     def _safe_name(self, name: str) -> str:
@@ -140,6 +145,10 @@ class Copy:
     def _save(self, stamp: str | None) -> None:
         self._state.stamp = stamp
         write_whole(self._folder / "state", msgspec.msgpack.encode(self._state))
+
+
+def _token(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:24] + suffix_of(name)
 
 
 class Copies:

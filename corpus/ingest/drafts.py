@@ -1,7 +1,7 @@
 """Putting together what a file's rows, annotations and path say about it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from corpus.ingest.annotations.cues import Cue
 from corpus.ingest.annotations.sidecars import Annotation
 from corpus.ingest.names import composed
 from corpus.ingest.sheets import Cells, Row
-from corpus.ingest.times import Span, span_of
+from corpus.ingest.times import TIMES, Span, span_of
 from corpus.speakers.spelling import fold, name_key, plain_digits
 from corpus.speakers.vocabulary import TRAITS, consent_in, is_blank, standard_value
 from schemas.errors import Unusable
@@ -18,7 +18,9 @@ from schemas.records import Notice
 from schemas.sources import Source
 
 _PERSONAL = ("speaker", "gender", "age", "dialect", "condition", "text")  # not true of a second voice in the file
-_STAND_IN = re.compile(r"(speaker|locuteur|متحدث|متكلم) ?\w{0,2}|[a-z]|\d|participant|informant|interviewee|guest|ضيف")
+_STAND_IN = re.compile(
+    r"(speaker|locuteur|متحدث|متكلم|tier|layer) ?\w{0,2}|[a-z]|\d|participant|informant|interviewee|guest|ضيف"
+)
 _SIDES = {"left": 0, "l": 0, "a": 0, "يسار": 0, "right": 1, "r": 1, "b": 1, "يمين": 1}
 
 
@@ -29,12 +31,16 @@ class Draft(Struct, gc=False):
     from_path: Cells  # weaker than any sheet
     span: Span | None = None
     channel: int | None = None
-    local_speaker: str | None = None  # a name that means someone else in the next file, unless a sheet lists it
+
+    @property
+    def owner(self) -> str | None:
+        return _speaker_named(self.cells.get("speaker", "")) or _speaker_named(self.from_path.get("speaker", ""))
 
 
 class Drafter:
-    def __init__(self, source: Source, notices: list[Notice], first_channel: int) -> None:
-        self._source, self._notices, self._first_channel = source, notices, first_channel
+    def __init__(self, source: Source, notices: list[Notice], first_channel: int, listed: Container[str]) -> None:
+        """`listed` holds the name keys of those who are in a speaker sheet."""
+        self._source, self._notices, self._first_channel, self._listed = source, notices, first_channel, listed
 
     def drafts(
         self, name: str, path: str, rows: list[Row], annotation: Annotation | None, fields: Cells
@@ -62,28 +68,29 @@ class Drafter:
         if timed := [_part(whole, cells, *key) for key, cells in merged.items() if key[0]]:
             return sorted(timed, key=lambda draft: (draft.span, draft.channel or 0))
         if annotation and annotation.cues:
-            return list(self._of_cues(whole, annotation.cues))
+            return list(self._of_cues(name, whole, annotation.cues))
         if self._source.channels == "speakers":
-            return list(self._of_channels(whole, path, {channel: cells for (_, channel), cells in merged.items()}))
+            return list(self._of_channels(name, path, whole, {key[1]: cells for key, cells in merged.items()}))
         return [whole]
 
-    def _of_cues(self, whole: Draft, cues: list[Cue]) -> Iterator[Draft]:
+    def _of_cues(self, name: str, whole: Draft, cues: list[Cue]) -> Iterator[Draft]:
         voices = {cue.speaker for cue in cues}
-        owner = whole.cells.get("speaker") or whole.from_path.get("speaker")
+        speakers = {voice: self._speaker_of(voice, name, whole, len(voices) == 1) for voice in voices if voice}
         for cue in sorted(set(cues), key=lambda cue: (cue.span, cue.speaker or "", cue.text or "")):
-            cells = {"text": cue.text} if cue.text else {}
-            # A lone tier's name is whatever the program offered; the sheet or the path knows better.
-            if cue.speaker and not (owner and len(voices) == 1):
-                cells["speaker"] = cue.speaker
-            draft = _part(whole, cells, cue.span, None, alone=len(voices) == 1)
-            setting = self._source.annotated_speakers
-            if "speaker" in cells and (
-                setting == "per_file" or (setting == "auto" and _STAND_IN.fullmatch(fold(cells["speaker"])))
-            ):
-                draft.local_speaker = cells["speaker"]
-            yield draft
+            cells = {"text": cue.text, "speaker": speakers.get(cue.speaker or "")}
+            given = {field: value for field, value in cells.items() if value}
+            yield _part(whole, given, cue.span, None, alone=len(voices) == 1)
 
-    def _of_channels(self, whole: Draft, path: str, own: dict[int | None, Cells]) -> Iterator[Draft]:
+    def _speaker_of(self, voice: str, name: str, whole: Draft, alone: bool) -> str | None:
+        """Who a name in an annotation is; None for the speaker of the whole file."""
+        setting, listed = self._source.annotated_speakers, name_key(voice) in self._listed
+        # A lone tier's name may be whatever the program offered; the sheet or the path knows better.
+        if alone and whole.owner and not listed:
+            return None
+        stands_in = not listed and _STAND_IN.fullmatch(fold(voice))
+        return f"{name}#{voice}" if setting == "per_file" or (setting == "auto" and stands_in) else voice
+
+    def _of_channels(self, name: str, path: str, whole: Draft, own: dict[int | None, Cells]) -> Iterator[Draft]:
         from corpus.audio.decode import probe
 
         count = probe(path).channels
@@ -93,21 +100,15 @@ class Drafter:
             yield Draft(whole.cells | own.get(0, {}), whole.from_path)
             return
         for channel in range(count):
-            key = f"speaker_{channel + 1}"
-            name = own.get(channel, {}).get("speaker") or whole.cells.get(key) or whole.from_path.get(key)
-            draft = _part(
-                whole, own.get(channel, {}) | {"speaker": name or f"channel {channel + 1}"}, None, channel, False
-            )
-            draft.local_speaker = None if name else draft.cells["speaker"]
-            yield draft
+            key, cells = f"speaker_{channel + 1}", own.get(channel, {})
+            speaker = whole.cells.get(key) or whole.from_path.get(key) or f"{name}#channel {channel + 1}"
+            yield _part(whole, {"speaker": speaker} | cells, None, channel, alone=False)
 
     def _merge(self, name: str, rows: list[Row]) -> Cells:
         cells = dict(rows[0].cells)
         for row in rows[1:]:
             for field, value in row.cells.items():
-                if field in ("path", "start", "end", "offset", "duration") or _agree(
-                    field, cells.setdefault(field, value), value
-                ):
+                if field in ("path", *TIMES) or _agree(field, cells.setdefault(field, value), value):
                     continue
                 first = next(other for other in rows if field in other.cells)
                 detail = f"{first.place} and {row.place} disagree on its {field}: {first.cells[field]!r} and {value!r}"
@@ -142,7 +143,7 @@ class Drafter:
 
 
 @lru_cache(maxsize=65536)
-def speaker_named(cell: str) -> str | None:
+def _speaker_named(cell: str) -> str | None:
     name = " ".join(composed(cell).split())
     could_be_an_id = name.lower() in ("na", "null", "nan")
     return name if could_be_an_id or not is_blank(name) else None
@@ -150,18 +151,17 @@ def speaker_named(cell: str) -> str | None:
 
 def _part(whole: Draft, cells: Cells, span: Span | None, channel: int | None, alone: bool = True) -> Draft:
     """A stretch or a channel takes from its file what is true of it too."""
-    owner = whole.cells.get("speaker") or whole.from_path.get("speaker")
-    same = name_key(cells.get("speaker", owner)) == name_key(owner) if owner else alone
+    owner = whole.owner
+    same_voice = name_key(cells.get("speaker", owner)) == name_key(owner) if owner else alone
+    personal = {"text"} if same_voice else set(_PERSONAL)
     # One person's yes is not another's, but a no for the file is a no for all of it.
-    personal = (
-        ("text",)
-        if same
-        else (*_PERSONAL, *(("consent",) if owner and consent_in(whole.cells.get("consent", "")) else ()))
-    )
-    shared, from_path = (
-        {k: v for k, v in given.items() if k not in personal} for given in (whole.cells, whole.from_path)
-    )
-    return Draft(shared | cells, from_path, span, channel)
+    if owner and not same_voice and consent_in(whole.cells.get("consent", "")):
+        personal.add("consent")
+
+    def shared(given: Cells) -> Cells:
+        return {field: value for field, value in given.items() if field not in personal}
+
+    return Draft(shared(whole.cells) | cells, shared(whole.from_path), span, channel)
 
 
 def _agree(field: str, one: str, other: str) -> bool:

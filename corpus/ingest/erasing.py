@@ -1,7 +1,9 @@
 """Erasing recordings from our own copies of sources, for good."""
 
 import json
+import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from corpus.files import sha256_of, write_whole
@@ -24,6 +26,8 @@ def erase_copies(out: Path, paths: Iterable[str]) -> int:
         digests = erased_digests(out) | {sha256_of(path) for path in present}
         write_whole(_record(out), "\n".join(sorted(digests)).encode())
         delete_recordings(present)
+        for files in sources_folder(out).glob("*/files"):
+            remove_empty_folders(files)
     return len(present)
 
 
@@ -45,6 +49,14 @@ def delete_recordings(paths: Collection[Path]) -> None:
             write_whole(folder / ROWS_FILE, b"".join(row for row in rows if json.loads(row)["path"] not in names))
     for path in paths:
         path.unlink()
+
+
+def remove_empty_folders(root: Path) -> None:
+    """A folder may be named after the speaker whose files it held."""
+    for folder, _, files in os.walk(root, topdown=False):
+        if not files and folder != str(root):
+            with suppress(OSError):  # it still holds other folders
+                Path(folder).rmdir()
 
 
 def _record(out: Path) -> Path:

@@ -9,11 +9,9 @@ from corpus.ingest.listing import Listing, is_audio
 from corpus.ingest.matching import FileIndex
 from corpus.ingest.names import composed
 from corpus.ingest.sheets import Row, Sheet
-from corpus.ingest.times import milliseconds, span_of
+from corpus.ingest.times import TIMES, milliseconds, span_of
 from schemas.errors import Unusable
 from schemas.records import Notice
-
-_TIMES = ("start", "end", "offset", "duration")
 
 
 @dataclass
@@ -41,9 +39,9 @@ def join_rows(sheets: Iterable[Sheet], listing: Listing, index: FileIndex) -> Jo
                 listing.notices.append(Notice(row.cells["path"], "row_without_file", f"{row.place} names no file here"))
             elif row.cells.keys() & {"text", "label"}:
                 listing.notices.append(Notice(row.place, "row_without_file", "its file name is empty"))
-        if sheet.headers.keys() & _TIMES and not _times_are_within_files(sheet, matched, listing):
+        if sheet.headers.keys() & TIMES and not _times_are_within_files(sheet, matched, listing):
             for row in sheet.rows:
-                row.cells = {name: value for name, value in row.cells.items() if name not in _TIMES}
+                row.cells = {name: value for name, value in row.cells.items() if name not in TIMES}
     return joined
 
 

@@ -23,6 +23,10 @@ class Person:
     def name(self) -> str:
         return min(self.spellings, key=lambda spelling: (-self.spellings[spelling], spelling))
 
+    @property
+    def genders(self) -> set[str]:
+        return set(filter(None, (*self.seen.get("gender", ()), self.listed.get("gender"))))
+
 
 class People:
     """The speakers of one scope."""

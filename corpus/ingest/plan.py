@@ -33,7 +33,7 @@ def read_sources(recipe: Recipe, base: Path, out: Path) -> list[Cast]:
         raise AswatError("\n".join(map(str, problems)))
     copies = Copies(out, recipe.limits)
     ignored = {out.resolve(), out.resolve() / "private", *(local_path(path, base) for path in _not_speech(recipe))}
-    readings, speaker_tables = [], []
+    readings = []
     for source in recipe.sources:
         listing = list_source(source, base, copies, ignored)
         named = [listing.manifest] if listing.manifest else []
@@ -44,15 +44,11 @@ def read_sources(recipe: Recipe, base: Path, out: Path) -> list[Cast]:
             tables = _speaker_tabs(path, source, recipe)
             if suffix_of(path.name) not in WORKBOOKS:  # whose other tabs may be about the files
                 listing.others = {name: file for name, file in listing.others.items() if file != str(path)}
-        readings.append(read_source(source, listing, recipe, named))
-        speaker_tables.append(tables)
+        readings.append(read_source(source, listing, recipe, named, tables))
     copies.remove_unused()
     _count_files_once(readings)
     scopes = name_scopes(recipe.sources, [reading.listing for reading in readings], out)
-    return [
-        Cast(reading, scope, tables + [table for table in reading.sheets.of_speakers if table not in tables])
-        for reading, scope, tables in zip(readings, scopes, speaker_tables, strict=True)
-    ]
+    return [Cast(reading, scope) for reading, scope in zip(readings, scopes, strict=True)]
 
 
 def plan_from(casts: list[Cast], recipe: Recipe) -> Plan:

@@ -1,19 +1,22 @@
 """Reading one source: its files, and all that its sheets, annotations and paths say of each."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpus.ingest.annotations.sidecars import Sidecars
 from corpus.ingest.drafts import Draft, Drafter
-from corpus.ingest.headers import field_of, header_key
+from corpus.ingest.headers import field_of, find_columns, header_key
 from corpus.ingest.joining import join_rows
 from corpus.ingest.layouts import COMMON_VOICE, Sheets
 from corpus.ingest.listing import Listing
 from corpus.ingest.matching import FileIndex
 from corpus.ingest.patterns import PathPattern
 from corpus.ingest.sheets import DESCRIBING, EXTRA, Cells, Sheet
+from corpus.ingest.tables import Table
+from corpus.speakers.spelling import name_key
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import Unusable
 from schemas.recipe import Recipe
@@ -21,6 +24,8 @@ from schemas.records import Notice
 from schemas.sources import Source
 
 _FROM_PATHS = {*DESCRIBING, *TRAITS, "speaker_1", "speaker_2"}
+# What Excel leaves of Arabic that it opened, or saved, in a one-byte encoding.
+_GARBLED = re.compile(r"(?:[طظØÙ][\xa0-\xaa\xac-\xba\xbc-\xbf‚„…†‡ˆŠ]){2}|^\?{2,}(?: +\?+)*$")
 
 
 @dataclass
@@ -28,12 +33,15 @@ class Reading:
     source: Source
     listing: Listing
     sheets: Sheets
+    speaker_tables: list[Table]
     annotation_formats: Counter[str]
     drafts: dict[str, list[Draft]] = field(default_factory=dict)  # by the file's name
     rejected: dict[str, Notice] = field(default_factory=dict)
 
 
-def read_source(source: Source, listing: Listing, recipe: Recipe, named_sheets: Collection[Path]) -> Reading:
+def read_source(
+    source: Source, listing: Listing, recipe: Recipe, named_sheets: Collection[Path], speaker_tables: list[Table]
+) -> Reading:
     index = FileIndex(listing)
     sheets = Sheets(listing, index, source, recipe, named_sheets)
     joined = join_rows(sheets.of_files, listing, index)
@@ -45,8 +53,10 @@ def read_source(source: Source, listing: Listing, recipe: Recipe, named_sheets: 
     paths = _path_fields(source, listing, recipe)
     describing = [sheet for sheet in sheets.of_files if any(DESCRIBING & row.cells.keys() for row in sheet.rows)]
     counts_from_zero = any(row.cells.get("channel") == "0" for sheet in sheets.of_files for row in sheet.rows)
-    drafter = Drafter(source, listing.notices, first_channel=0 if counts_from_zero else 1)
-    reading = Reading(source, listing, sheets, +sidecars.formats)
+    speaker_tables = speaker_tables + [table for table in sheets.of_speakers if table not in speaker_tables]
+    listed = {key for table in speaker_tables for key in _speaker_keys(table, source)}
+    drafter = Drafter(source, listing.notices, 0 if counts_from_zero else 1, listed)
+    reading = Reading(source, listing, sheets, speaker_tables, +sidecars.formats)
     path_labels = {fields[0].get("label") for fields in paths.values()}
     for name, path in listing.audio.items():
         rows, annotation, readings = joined.rows.get(name, []), sidecars.of.get(name), paths.get(name, [])
@@ -62,7 +72,7 @@ def read_source(source: Source, listing: Listing, recipe: Recipe, named_sheets: 
                     raise Unusable(kind, detail)
                 if not (annotation and annotation.cues and kind == "no_row"):
                     listing.notices.append(Notice(name, kind, detail))
-            reading.drafts[name] = drafter.drafts(name, path, rows, annotation, fields)
+            reading.drafts[name] = _legible(drafter.drafts(name, path, rows, annotation, fields))
             label = rows[0].cells.get("label") if rows and "label" in fields else None
             if label and label != fields["label"] and label in path_labels:
                 detail = f"{rows[0].place} says {label}, which is used; its path says {fields['label']}"
@@ -70,6 +80,20 @@ def read_source(source: Source, listing: Listing, recipe: Recipe, named_sheets: 
         except Unusable as problem:
             reading.rejected[name] = Notice(name, problem.reason, problem.detail)
     return reading
+
+
+def _speaker_keys(table: Table, source: Source) -> Iterator[str]:
+    columns = find_columns(table.header, source.columns)
+    indexes = columns.get("speaker", []) + columns.get("name", []) or columns.get("id", [])
+    return (name_key(cells[index]) for _, cells in table.rows for index in indexes)
+
+
+def _legible(drafts: list[Draft]) -> list[Draft]:
+    garbled = [text for draft in drafts if _GARBLED.search(text := draft.cells.get("text", ""))]
+    if len(garbled) > len(drafts) / 2:
+        cause = "the file that holds it is damaged, or was once saved in the wrong encoding"
+        raise Unusable("garbled_text", f"its text reads {garbled[0][:20]!r}: {cause}")
+    return drafts
 
 
 def _gaps(source: Source, path: str, sheets: list[Sheet], fits: bool) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """YAML in which every scalar stays the text that was typed, and every key knows its line."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ _USERS_WORDS = {"labels", "columns", "vocabulary"}  # below these keys, `null` i
 def parse_yaml(path: Path) -> tuple[dict[str, Any], dict[Keys, int]]:
     if path.stat().st_size > _MAX_BYTES:
         raise AswatError(f"{path} is over {_MAX_BYTES // 10**6} MB, too large to be a recipe")
-    text = read_text(path)
+    # Text copied from a web page has no-break spaces where YAML needs plain ones.
+    text = re.sub(r"(?m)^[ \xa0-]+|:\xa0", lambda found: found[0].replace("\xa0", " "), read_text(path))
     lines: dict[Keys, int] = {}
     try:
         root = yaml.compose(text, Loader=yaml.BaseLoader)

@@ -11,7 +11,7 @@ from corpus.ingest.decoding import read_lines
 from corpus.ingest.delimited import DELIMITERS, Line, split_lines, split_one
 from corpus.ingest.embedded import parquet_records
 from corpus.ingest.headers import OwnHeaders, find_columns
-from corpus.ingest.names import AUDIO, RECORD_FILES, WORKBOOKS, suffix_of
+from corpus.ingest.names import AUDIO, RECORD_FILES, WORKBOOKS, printable, suffix_of
 from corpus.ingest.workbooks import read_tabs
 from schemas.errors import AswatError
 
@@ -94,8 +94,9 @@ def _from_workbook(name: str, path: Path, own: OwnHeaders, max_rows: int) -> Ite
 
 def _from_json(name: str, path: Path, lines: list[str]) -> Table:
     decode = json.JSONDecoder(parse_int=str, parse_float=str).decode  # 1e3 and 1.50 stay as they were typed
-    first = next(filter(str.strip, lines), "").strip()
-    one_a_line = first.startswith("{") and (first.endswith("}") or suffix_of(name) != ".json")
+    top = list(islice(filter(str.strip, lines), 5))
+    is_array = bool(top) and top[0].lstrip().startswith("[")
+    one_a_line = not is_array and any(line.startswith("{") and "}" in line for line in top)
     faults = []
 
     def records() -> Iterator[tuple[int, Any]]:
@@ -128,4 +129,4 @@ def _text(value: Any) -> str:
         return _text(value.get("path"))
     if value is None or value != value:  # NaN
         return ""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return str(value).lower() if isinstance(value, bool) else printable(str(value))

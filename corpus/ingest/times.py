@@ -6,6 +6,7 @@ import unicodedata
 from corpus.speakers.spelling import plain_digits
 
 Span = tuple[int, int]  # milliseconds
+TIMES = ("start", "end", "offset", "duration")  # the fields of a row that hold them
 
 _TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{0,12}\.?\d+(?:e[+-]?\d\d?)?)\.?(ms|s|sec)?")
 _THOUSANDS = re.compile(

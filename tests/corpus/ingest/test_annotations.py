@@ -106,3 +106,10 @@ def test_a_damaged_annotation_rejects_its_recording_alone(put, plan, name, conte
     result = plan()
     assert (kinds(result.rejected), len(result.recordings)) == ([("a.wav", "bad_annotation")], 1)
     assert name in result.rejected[0].detail
+
+
+@pytest.mark.parametrize(("tier", "speaker"), [("Mary", ("Ali", True)), ("Huda", ("Huda", False))])
+def test_a_lone_tier_is_the_files_speaker_unless_it_names_another(put, plan, tier, speaker):
+    folder = put("Ali/a.wav", others={"p.csv": "name,consent\nAli,yes\nHuda,no"})
+    praat(folder / "Ali/a.TextGrid", {tier: [(0, 1, "نعم")]})
+    assert stretches(plan('pattern: "{speaker}/*"'), "speaker", "consent") == [speaker]

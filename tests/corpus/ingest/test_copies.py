@@ -258,4 +258,4 @@ def test_an_erased_recording_stays_out_of_every_copy(plan, tmp_path, web, name):
     assert web.downloads == downloads
     publish(["Zaid", "Huda", "Ali"])
     assert len(plan(path=f"{web.url}/{name}").recordings) == 2
-    assert not any(trace in held(tmp_path) for trace in (sound("Ali"), b"words of Ali", b'"Ali"'))
+    assert not any(trace in held(tmp_path) for trace in (sound("Ali"), b"words of Ali", b'"Ali"', b"Ali.wav"))

@@ -104,6 +104,7 @@ def test_a_cell_may_hold_several_lines(put, plan):
     [
         ("s.csv", "path,text,consent\na.wav,one, yes,no", "s.csv, line 2: 4 cells under 3 headers"),
         ("s.jsonl", '{"path": "a.wav", "text": "x"}\n{"path": ', "s.jsonl, line 2: not valid JSON"),
+        ("s.jsonl", '# clips\n{"path": "a.wav", "text": "x"}', "s.jsonl, line 1: not valid JSON"),
         ("s.xlsx", "PK not a workbook", "s.xlsx is not a readable workbook"),
         ("s.csv", "path,text\na.wav,x".encode("utf-16-le"), "save it as CSV UTF-8"),
         ("s.csv", "a.wav,Ahmed", "Name yours with `columns"),
@@ -204,3 +205,16 @@ def test_rows_with_times(put, plan):
 def test_times_that_are_not_within_the_file_cut_nothing(put, plan, times, span):
     put(others={"a.wav": sound("a", 1), "s.csv": f"file,start,end,text\na.wav,{times},نعم"})
     assert said(plan(), "span_ms") == {"a.wav": span}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "path,text\na.wav,سد الباب\n".encode() + b"\xd8",
+        "path,text\na.wav,سد الباب".encode().decode("cp1252"),
+        "path,text\na.wav,سد الباب".encode("ascii", "replace"),
+    ],
+)
+def test_garbled_arabic_is_not_published(put, plan, content):
+    put("a.wav", others={"s.csv": content})
+    assert kinds(plan().rejected) == [("a.wav", "garbled_text")]

@@ -1,0 +1,64 @@
+"""The last step of planning: drafts become utterances, with their speakers' traits and consent."""
+
+import re
+
+from corpus.ingest.drafts import Draft
+from corpus.ingest.names import composed
+from corpus.ingest.people import People, Person
+from corpus.ingest.reading import Reading
+from corpus.ingest.sheets import EXTRA
+from corpus.ingest.traits import UNKNOWN, Translator
+from corpus.speakers.vocabulary import TRAITS
+from schemas.recipe import Recipe
+from schemas.records import Speaker, Traits, Utterance
+
+_ARABIC = re.compile("[\u0621-\u064a]")
+
+
+def finish_drafts(
+    reading: Reading, scope: str, people: People, translator: Translator, recipe: Recipe
+) -> dict[str, tuple[Utterance, ...]]:
+    words = {composed(label): text for label, text in recipe.labels.items()}
+    speakers = {id(person): Speaker(scope, person.name) for person in people.by_key.values()}
+    nobody = Person()
+    shared: dict[Traits, Traits] = {}
+
+    def finish(name: str, draft: Draft) -> Utterance:
+        person = people.add(draft.cells["speaker"]) if draft.cells["speaker"] else nobody
+        given = draft.from_path | person.listed | draft.cells
+        text, label = " ".join(given.get("text", "").split()) or None, composed(given.get("label", "")) or None
+        if draft.span and text in words and not label:  # an annotator marked the takes with their labels
+            text, label = None, text
+        traits = _traits(name, draft, person, translator)
+        return Utterance(
+            span_ms=draft.span,
+            channel=draft.channel,
+            speaker=speakers.get(id(person)),
+            text=text or words.get(label or "") or None,
+            buckwalter=reading.source.buckwalter and text is not None and not _ARABIC.search(text),
+            label=label,
+            traits=shared.setdefault(traits, traits),
+            consent=people.consents(person, draft.cells),
+            extra=tuple((key, given[EXTRA + key]) for key in recipe.privacy.columns if given.get(EXTRA + key)),
+        )
+
+    return {name: tuple(finish(name, draft) for draft in drafts) for name, drafts in reading.drafts.items()}
+
+
+def _traits(name: str, draft: Draft, person: Person, translator: Translator) -> Traits:
+    """The file's row, else the speaker's, else the path, else the speaker's other files, else the recipe."""
+    values: dict[str, str | None] = {}
+    for trait in TRAITS:
+        value = translator.value(trait, draft.cells.get(trait), name)
+        if value is None:
+            value = person.listed.get(trait)
+        if value is None:
+            value = translator.value(trait, draft.from_path.get(trait), name)
+        if value is None and (seen := person.seen.get(trait)):
+            value = next(iter(seen)) if len(seen) == 1 else UNKNOWN
+        values["age_group" if trait == "age" else trait] = (
+            translator.defaults.get(trait) if value is None else value or None
+        )
+    if values["gender"] and len(person.genders) > 1:
+        values["gender"] = None
+    return Traits(**values)
