@@ -26,7 +26,8 @@ def finish_drafts(
     def finish(name: str, draft: Draft) -> Utterance:
         person = people.add(draft.cells["speaker"]) if draft.cells["speaker"] else nobody
         given = draft.from_path | person.listed | draft.cells
-        text, label = " ".join(given.get("text", "").split()) or None, composed(given.get("label", "")) or None
+        lines = [" ".join(line.split()) for line in given.get("text", "").splitlines() if line.strip()]
+        text, label = " ".join(lines) or None, composed(given.get("label", "")) or None
         if draft.span and text in words and not label:  # an annotator marked the takes with their labels
             text, label = None, text
         traits = _traits(name, draft, person, translator)
@@ -39,6 +40,8 @@ def finish_drafts(
             label=label,
             traits=shared.setdefault(traits, traits),
             consent=people.consents(person, draft.cells),
+            consent_asked=people.asks_consent,
+            lines=tuple(lines) if len(lines) > 1 else (),
             extra=tuple((key, given[EXTRA + key]) for key in recipe.privacy.columns if given.get(EXTRA + key)),
         )
 

@@ -111,7 +111,7 @@ class Sidecars:
         else:
             self.formats["text files"] += 1
             for annotation in map(self._annotation, recordings):
-                annotation.text = annotation.text or " ".join(filter(None, map(str.strip, lines))) or None
+                annotation.text = annotation.text or "\n".join(lines).strip() or None
 
     def _add(self, name: str, recordings: list[str], cues: list[Cue]) -> None:
         usable = [cue for cue in cues if 0 <= cue.span[0] < cue.span[1]]

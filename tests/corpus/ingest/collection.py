@@ -1,6 +1,7 @@
 """Making small collections, and reading plans."""
 
 import io
+import zipfile
 import zlib
 
 import numpy as np
@@ -33,6 +34,17 @@ def workbook(**tabs):
             tab.merge_cells(row) if isinstance(row, str) else tab.append(row)
     file = io.BytesIO()
     book.save(file)
+    return file.getvalue()
+
+
+def opendocument(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="clips">{body}</table:table>')
     return file.getvalue()
 
 

@@ -79,6 +79,7 @@ def test_transcripts_beside_files_or_in_a_folder_of_their_own(put, plan):
     put("a.wav", "b.wav", "wav/c.wav", "wav/x/d.wav", "wav/y/d.wav", "e.wav", others=texts)
     result = plan()
     assert list(said(result, "text").values()) == ["سد الباب", "10 20 ثلاثون", None, "جيم", "دال", None]
+    assert said(result, "lines")["a.wav"] == ("سد", "الباب")
     assert kinds(result.flagged) == [("z.lab", "annotation_without_file")]
 
 

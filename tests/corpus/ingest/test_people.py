@@ -53,6 +53,7 @@ def test_only_a_yes_is_published(put, plan, header):
     put(*(f"{name}/1.wav" for name in "abcdef"), others={"people.csv": rows})
     result = plan(BY_FOLDER)
     assert [name for name, consent in said(result, "consent").items() if consent] == ["a/1.wav"]
+    assert all(said(result, "consent_asked").values())
     assert kinds(result.flagged) == [("e", "speaker_without_row"), ("people.csv, line 5", "unknown_value")]
 
 

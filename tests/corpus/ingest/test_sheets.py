@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from corpus.ingest.tables import read_tables
 from schemas.errors import AswatError
-from tests.corpus.ingest.collection import kinds, said, sound, stretches, workbook
+from tests.corpus.ingest.collection import kinds, opendocument, said, sound, stretches, workbook
 
 ROWS = [["a.wav", "007", "سد الباب, رجاء", "F", "25"], ["b.wav", "1e3", "null", "ذكر", "31"]]
 EXPECTED = {"a.wav": ("007", "سد الباب, رجاء", "female", "twenties"), "b.wav": ("1e3", "null", "male", "thirties")}
@@ -41,13 +41,14 @@ def test_the_same_rows_however_saved(put, plan, header, delimiter, encoding):
     assert result.flagged == []
 
 
-@pytest.mark.parametrize("name", ["s.xlsx", "s.jsonl", "s.json", "s.txt", "s.parquet"])
+@pytest.mark.parametrize("name", ["s.xlsx", "s.ods", "s.jsonl", "s.json", "s.txt", "s.parquet"])
 def test_the_same_rows_in_other_formats(put, plan, name):
     import pandas as pd
 
     records = [dict(zip(HEADERS[2], row, strict=True)) for row in ROWS]
     content = {
         "s.xlsx": workbook(notes=[["read me"]], clips=[["جدول"], [], HEADERS[2], [*ROWS[0][:4], 25.0], ROWS[1]]),
+        "s.ods": opendocument([HEADERS[2], *ROWS]),
         "s.jsonl": "\n".join(map(json.dumps, records)).replace('"1e3"', "1e3"),
         "s.json": json.dumps(records, indent=2),
         "s.txt": delimited([HEADERS[2], *ROWS], "\t").encode("utf-16"),
