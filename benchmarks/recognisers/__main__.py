@@ -14,7 +14,7 @@ TABLES = {
     "default": accuracy.default,
     "papers": accuracy.papers,
     "leakage": accuracy.leakage,
-    "noise": noise.corpus_variants,
+    "noise": noise.denoising_and_augmentation,
     "full-size": cost.full_size,
     "memory": cost.memory,
 }

@@ -23,7 +23,6 @@ OFFICIAL_SPLIT = {
 VARIANTS = {
     "digits": {},
     "digits-unaugmented": {"augment": False},
-    "digits-never-denoised": {"audio": {"denoise": "never"}},
     "words": {},
 }
 

@@ -1,6 +1,6 @@
 """What a build's denoising and augmentation do to accuracy. Noise goes into the raw files, before any processing."""
 
-import json
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 
@@ -10,31 +10,37 @@ import soxr
 
 from benchmarks.recognisers.accuracy import SEEDS
 from benchmarks.recognisers.bench import OFFICIAL_SPLIT, Bench, header, row
-from corpus import learn
+from corpus.audio.preprocess import preprocess
+from corpus.features import extract
+from corpus.learn.runs import Run, open_run
+from schemas.processing import Audio
 
 SNRS_DB = (None, 10, 0)
 # The default model imitates noise and voices by itself, so a model that does not is measured too.
-MODELS = {"default": SEEDS, "iraqi-base-cnn-lstm-small": SEEDS[:2]}
+MODELS = {"default": SEEDS, "iraqi-base-cnn-lstm-small": SEEDS[:1]}
 
 
-def corpus_variants(bench: Bench) -> None:
-    header("Model", "Corpus", *(f"{snr_db} dB" if snr_db is not None else "Clean" for snr_db in SNRS_DB))
+def denoising_and_augmentation(bench: Bench) -> None:
+    """The rows with and without denoising share their weights, so that no luck of the seed comes between them."""
+    files = {snr_db: _recordings(bench, snr_db) for snr_db in SNRS_DB}
+
+    @cache
+    def prepared(snr_db: int | None, audio: Audio) -> list[np.ndarray]:
+        return [preprocess(path, audio) for path in files[snr_db]]
+
+    def accuracy(run: Run, snr_db: int | None, denoise: str) -> float:
+        audio, features = run.record.audio.model_copy(update={"denoise": denoise}), run.record.experiment.features
+        clips = (extract(samples, audio.sample_rate, features) for samples in prepared(snr_db, audio))
+        guesses = np.array(run.record.classes)[run.models[0].probabilities(clips).argmax(1)]
+        return np.mean(guesses == [path.parent.name for path in files[snr_db]])
+
+    header("Model", "Copies", "`denoise`", *("Clean" if snr_db is None else f"{snr_db} dB" for snr_db in SNRS_DB))
     for model, seeds in MODELS.items():
-        for name in ("digits", "digits-never-denoised", "digits-unaugmented"):
-            runs = [bench.run(name, model, "release", seed) for seed in seeds]
-            cells = []
-            for snr_db in SNRS_DB:
-                scores = [_accuracy(bench, run, snr_db) for run in runs]
-                cells.append(f"{fmean(scores):.1%} ± {50 * np.ptp(scores):.1f}")
-            row(f"`{model}`", name, *cells)
-
-
-def _accuracy(bench: Bench, run: Path, snr_db: int | None) -> float:
-    saved = run / f"raw-{bench.split}-{snr_db}.json"
-    if not saved.exists():
-        found = learn.predict(run, _recordings(bench, snr_db))
-        saved.write_text(json.dumps(fmean(one.label == Path(one.file).parent.name for one in found)))
-    return json.loads(saved.read_text())
+        for name, denoise in (("digits", "auto"), ("digits", "never"), ("digits-unaugmented", "auto")):
+            runs = [open_run(bench.run(name, model, "release", seed)) for seed in seeds]
+            scores = [[accuracy(run, snr_db, denoise) for run in runs] for snr_db in SNRS_DB]
+            cells = [f"{fmean(s):.1%}" + f" ± {50 * np.ptp(s):.1f}" * (len(s) > 1) for s in scores]
+            row(f"`{model}`", "seven" if name == "digits" else "none", denoise, *cells)
 
 
 def _recordings(bench: Bench, snr_db: int | None) -> list[Path]:

@@ -43,7 +43,8 @@ def gammatone_bank(settings: Features) -> np.ndarray:
 @cache
 def plp_bank(settings: Features) -> np.ndarray:
     """Hermansky's critical-band masking curves on the Bark scale, weighted for equal loudness."""
-    centres = np.linspace(*6 * np.arcsinh(np.array([settings.low_hz, settings.top_hz]) / 600), settings.bands)[:, None]
+    low, top = 6 * np.arcsinh(np.array([settings.low_hz, settings.top_hz]) / 600)
+    centres = np.linspace(low, top, settings.bands)[:, None]
     above = 6 * np.arcsinh(_bin_hz(settings) / 600) - centres
     masking = 10 ** np.minimum(0, np.minimum(above + 0.5, -2.5 * (above - 0.5)))
     squared = (2 * np.pi * 600 * np.sinh(centres / 6)) ** 2

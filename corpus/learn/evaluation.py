@@ -73,7 +73,7 @@ def evaluate(
         trained_on=record.release,
         tested_on=clips.note,
         split=split,
-        test_set=hashlib.sha256(np.sort(clips.sources[rows])).hexdigest()[:16],
+        test_set=hashlib.sha256(np.sort(clips.sources[rows]).tobytes()).hexdigest()[:16],
         leak=next(filter(None, leaks), None),
         simulated=bool(pc.any(pc.match_substring(clips.column("augmentation").take(rows), "electrolarynx")).as_py()),
         clips=len(rows),

@@ -42,7 +42,8 @@ class Optimisers:
     def __init__(self, network: nn.Module, settings: Training) -> None:
         rate, decay = settings.learning_rate, settings.weight_decay
         muon = settings.optimiser == "muon"
-        hidden, others = [], []
+        hidden: list[nn.Parameter] = []
+        others: list[nn.Parameter] = []
         for name, weights in network.named_parameters():
             is_matrix = "encoder." in name and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
             (hidden if muon and is_matrix else others).append(weights)

@@ -29,6 +29,8 @@ SHARPNESS = 10  # frames are far from independent, so a clip counts as this many
 
 
 class WordHmm:
+    acoustic: Acoustic
+
     def __init__(self, record: RunRecord, settings: Hmm) -> None:
         self.record, self.settings = record, settings
 
