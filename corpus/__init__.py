@@ -13,6 +13,7 @@ _VERBS = {
     "diff": "corpus.release.diff",
     "export": "corpus.release.exports.exporting",
     "push": "corpus.release.hub.pushing",
+    "report": "corpus.audit.report",
     "forget": "corpus.pipeline.forget",
     "prune": "corpus.release.history",
     "verify": "corpus.release.verify",

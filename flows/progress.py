@@ -15,13 +15,17 @@ _TITLES = {
     "render": "Rendering clips",
     "text": "Preparing text",
     "pack": "Writing shards",
+    "cluster": "Waiting for workers",
+    "push": "Uploading shards",
+    "purge": "Purging the hub",
+    "export": "Writing clips",
 }
 
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
     columns = (
-        bars.TextColumn("{task.description:<18}"),
+        bars.TextColumn("{task.description:<20}"),
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeRemainingColumn(elapsed_when_finished=True),

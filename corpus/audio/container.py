@@ -11,7 +11,8 @@ from schemas.errors import Unusable
 
 # Playlists and scripts are left out: FFmpeg would follow them to other files and to the network.
 _FORMATS = "wav,w64,aiff,au,caf,flac,wv,ape,mp3,ogg,aac,ac3,amr,asf,mov,matroska,avi,flv,mpeg,mpegts,nistsphere,voc"
-_LONGEST_PACKET_SECONDS = 1  # a corrupt packet may claim any duration
+_JITTER_SECONDS = 0.1  # most containers' timestamps are rounded, or estimated
+_LONGEST_GAP_SECONDS = 60  # a corrupt timestamp may say anything
 
 
 class Container:
@@ -24,9 +25,10 @@ class Container:
         except av.FFmpegError as error:
             raise Unusable("unreadable", f"not a sound file that can be decoded ({error.strerror})") from error
         self.damage: str | None = None
+        self._after_error = False
         self._frames = self._decode()
         # Headers misstate the rate and channels of HE-AAC and others; a decoded frame does not.
-        first = next((frame for frame in self._frames if isinstance(frame, av.AudioFrame)), None)
+        first = next(self._frames, None)
         if first is None:
             has_track = bool(self._file.streams.audio)
             self.close()
@@ -40,12 +42,16 @@ class Container:
 
     def pieces(self) -> Iterator[Samples]:
         """The whole sound as short arrays of (channels, samples), in the first frame's rate and channels."""
-        converter, converting = None, None
+        converter, converting, due = None, None, None
+        exact = self._file.format.name == "flac"  # whose parser passes over corrupt frames without a word
         for frame in chain([self._first], self._frames):
-            if isinstance(frame, float):
+            gap = frame.time - due if due is not None and frame.time is not None else 0
+            due = None if frame.time is None else frame.time + frame.samples / frame.sample_rate
+            if (0.001 if exact or self._after_error else _JITTER_SECONDS) < gap < _LONGEST_GAP_SECONDS:
                 # Silence of the same length keeps later annotations in their place.
-                yield np.zeros((self.channels, round(frame * self.sample_rate)), np.float32)
-                continue
+                self.damage = "a corrupt or missing stretch was replaced by silence"
+                yield np.zeros((self.channels, round(gap * self.sample_rate)), np.float32)
+            self._after_error = False
             # Files that were joined end to end may change their format part-way.
             form = (frame.format.name, frame.layout.name, frame.sample_rate)
             if converter is None or form != converting:
@@ -54,8 +60,7 @@ class Container:
                 interleaved = np.frombuffer(converted.planes[0], np.float32, converted.samples * self.channels)
                 yield interleaved.reshape(-1, self.channels).T
 
-    def _decode(self) -> Iterator[av.AudioFrame | float]:
-        """Frames, and in place of each corrupt packet its length in seconds."""
+    def _decode(self) -> Iterator[av.AudioFrame]:
         if not self._file.streams.audio or self._file.streams.audio[0].codec_context is None:
             return
         try:
@@ -63,8 +68,7 @@ class Container:
                 try:
                     yield from packet.decode()
                 except av.FFmpegError:
-                    self.damage = "a corrupt or cut-off stretch was replaced by silence"
-                    yield min(float((packet.duration or 0) * (packet.time_base or 0)), float(_LONGEST_PACKET_SECONDS))
+                    self.damage, self._after_error = "a corrupt or cut-off stretch could not be decoded", True
         except av.FFmpegError as error:
             self.damage = f"only the part before a corrupt stretch could be read ({error.strerror})"
 

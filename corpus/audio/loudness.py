@@ -12,13 +12,13 @@ from corpus.audio.samples import Samples, peak
 _QUIETEST_LUFS = -150.0
 
 
-def loudness_lufs(samples: Samples, sample_rate: int) -> float:
+def loudness_lufs(samples: Samples, sample_rate: int, heard_at_lufs: float = -23) -> float:
     """A clip under 400 ms counts as one block.
 
-    The standard's gate at -70 LUFS is left out, since a very quiet recording must still get the right gain.
-    At any level that we publish, its relative gate removes the same blocks.
+    The standard's gate at -70 LUFS is applied as it will be once the clip is at `heard_at_lufs`, so that a very
+    quiet recording gets the right gain too.
     """
-    energy = _gated_energy(samples, _k_weighting(sample_rate), sample_rate // 10)
+    energy = _gated_energy(samples, _k_weighting(sample_rate), sample_rate // 10, 10 ** ((-70 - heard_at_lufs) / 10))
     return -0.691 + 10 * math.log10(energy) if energy > 0 else _QUIETEST_LUFS
 
 
@@ -26,7 +26,7 @@ def set_loudness(
     samples: Samples, sample_rate: int, target_lufs: float, peak_dbfs: float, amplify: bool = True
 ) -> tuple[Samples, float]:
     """The samples at the target, or as near as the ceiling allows, and the loudness reached."""
-    measured = loudness_lufs(samples, sample_rate)
+    measured = loudness_lufs(samples, sample_rate, target_lufs)
     if measured <= _QUIETEST_LUFS:
         return samples, _QUIETEST_LUFS
     gain_db = min(target_lufs - measured, peak_dbfs - 20 * math.log10(peak(samples)), math.inf if amplify else 0)
@@ -49,7 +49,7 @@ def _k_weighting(sample_rate: int) -> NDArray[np.float64]:
 
 
 @njit(cache=True)
-def _gated_energy(samples: Samples, filters: NDArray[np.float64], hop: int) -> float:
+def _gated_energy(samples: Samples, filters: NDArray[np.float64], hop: int, silent_ratio: float) -> float:
     b0, b1, b2, a1, a2 = filters[0]
     d1, d2 = filters[1, 3], filters[1, 4]
     s1 = s2 = t1 = t2 = 0.0
@@ -65,17 +65,23 @@ def _gated_energy(samples: Samples, filters: NDArray[np.float64], hop: int) -> f
             t1, t2 = -2 * shelved - d1 * weighted + t2, shelved - d2 * weighted
             total += weighted * weighted
         hops[index] = total
-    blocks = len(hops) - 4
-    if blocks < 1:
+    if len(hops) < 5:
         return hops.sum() / len(samples)
-    gate, mean = 0.0, 0.0
-    for _ in range(2):
-        total, count = 0.0, 0
-        for index in range(blocks):
-            energy = (hops[index] + hops[index + 1] + hops[index + 2] + hops[index + 3]) / (4 * hop)
-            if energy >= gate:
-                total, count = total + energy, count + 1
-        mean = total / count
-        gate = mean / 10
+    blocks = np.empty(len(hops) - 4)
+    for index in range(len(blocks)):
+        blocks[index] = (hops[index] + hops[index + 1] + hops[index + 2] + hops[index + 3]) / (4 * hop)
+    energy = 0.0
+    for _ in range(3):  # the absolute gate depends on the result, and settles at once
+        audible = _mean_from(blocks, energy * silent_ratio)
+        energy = _mean_from(blocks, max(audible / 10, energy * silent_ratio))
     # A word in the last 100 ms of a clip falls in no whole block.
-    return max(mean, hops.sum() / len(samples) / 2)
+    return max(energy, hops.sum() / len(samples) / 2)
+
+
+@njit(cache=True)
+def _mean_from(values: NDArray[np.float64], least: float) -> float:
+    total, count = 0.0, 0
+    for value in values:
+        if value >= least:
+            total, count = total + value, count + 1
+    return total / count

@@ -1,5 +1,6 @@
 """Where in a scanned recording the clips begin and end."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -47,15 +48,8 @@ def trimmed(scan: Scan, speech: list[Span], settings: Audio) -> Span:
 
 def cut_at_pauses(scan: Scan, speech: list[Span], settings: Audio) -> list[Span]:
     rate = scan.sample_rate
-    joined: list[Span] = []
-    for start, end in speech:
-        if joined and start - joined[-1][1] < settings.min_pause_seconds * rate:
-            start = joined.pop()[0]
-        joined.append((start, end))
     kept = [
-        (start, end)
-        for start, end in joined
-        if end - start >= settings.min_seconds * rate and scan.speech[scan.frames_of((start, end))].max() > _SURELY
+        (start, end) for start, end in _phrases(scan, speech, settings) if end - start >= settings.min_seconds * rate
     ]
     # Neighbours share the pause between them, so no sample is in two clips.
     borders = [0, *((before[1] + after[0]) // 2 for before, after in pairwise(kept)), scan.length]
@@ -64,6 +58,28 @@ def cut_at_pauses(scan: Scan, speech: list[Span], settings: Audio) -> list[Span]
         (max(start - padding, borders[i]), min(end + padding, borders[i + 1])) for i, (start, end) in enumerate(kept)
     ]
     return [piece for span in padded for piece in under_maximum(scan, span, settings)]
+
+
+def _phrases(scan: Scan, speech: list[Span], settings: Audio) -> list[Span]:
+    """Sure speech joined across short pauses. Doubtful speech may lengthen a phrase, but never makes or joins any."""
+    pause = settings.min_pause_seconds * scan.sample_rate
+    phrases: list[Span] = []
+    doubtful: list[Span] = []
+    for start, end in speech:
+        if scan.speech[scan.frames_of((start, end))].max() <= _SURELY:
+            doubtful.append((start, end))
+        elif phrases and start - phrases[-1][1] < pause:
+            phrases[-1] = (phrases[-1][0], end)
+        else:
+            phrases.append((start, end))
+    starts = [start for start, _ in phrases]
+    for start, end in doubtful:
+        following = bisect(starts, start)
+        near = [i for i in (following - 1, following) if 0 <= i < len(phrases)]
+        gap, index = min(((max(start - phrases[i][1], phrases[i][0] - end), i) for i in near), default=(pause, 0))
+        if gap < pause:
+            phrases[index] = (min(phrases[index][0], start), max(phrases[index][1], end))
+    return phrases
 
 
 def under_maximum(scan: Scan, span: Span, settings: Audio) -> Iterator[Span]:

@@ -31,7 +31,7 @@ def assign(
     speech = [
         Speech(
             clip.recording_id,
-            pseudonyms[clip.utterance.speaker] if clip.utterance.speaker else None,
+            pseudonyms[speaker] if (speaker := known_speaker(clip)) else None,
             clip.seconds,
             strata(clip.utterance.traits.dialect, clip.utterance.traits.gender, clip.utterance.label),
         )
@@ -43,13 +43,19 @@ def assign(
     assigned = []
     for clip, spoken in zip(clips, speech, strict=True):
         if split := split_of(register.assignment, spoken):
-            assigned.append(replace(clip, split=split, pseudonym=spoken.speaker))
+            pseudonym = pseudonyms[clip.utterance.speaker] if clip.utterance.speaker else None
+            assigned.append(replace(clip, split=split, pseudonym=pseudonym))
         elif spoken.speaker in register.assignment.speakers:
             detail = f"{spoken.speaker} is in {register.assignment.speakers[spoken.speaker]}, and this recording is not"
             ledger.drop(clip.source, "speaker_in_other_split", detail, clip.part)
         else:
             ledger.drop(clip.source, "not_in_splits", "the recipe's splits don't list this speaker", clip.part)
     return assigned
+
+
+def known_speaker(clip: Clip) -> Speaker | None:
+    """A voice that a model told apart within one recording may be anybody in another."""
+    return None if clip.utterance.speaker_source == "model" else clip.utterance.speaker
 
 
 def _strata(dialect: str | None, gender: str | None, label: str | None) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ class Withheld:
         for entry in register.forgotten:
             for stretch in entry.speech:
                 self._stretches[stretch.recording_id].append((stretch, "forgotten"))
-        forgotten = cache(lambda speaker: speaker is not None and is_forgotten(register, speaker))
+        self._forgotten = forgotten = cache(lambda speaker: speaker is not None and is_forgotten(register, speaker))
         for recording, content in recordings:
             for utterance in recording.utterances:
                 if forgotten(utterance.speaker) or not utterance.consent:
@@ -33,6 +33,10 @@ class Withheld:
                     self._stretches[content.recording_id].append((stretch_of(content, utterance), reason))
                 if utterance.speaker and not utterance.consent:
                     self.refusing.add(utterance.speaker)
+
+    def is_forgotten_alone(self, recording: Recording) -> bool:
+        """Whether only forgotten speakers are in it, as when a newer archive brings more of their recordings."""
+        return bool(recording.utterances) and all(self._forgotten(u.speaker) for u in recording.utterances)
 
     def touches(self, recording_id: str) -> bool:
         return recording_id in self._stretches

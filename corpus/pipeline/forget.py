@@ -6,12 +6,16 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+from corpus.audit.decisions import erase_decisions
 from corpus.ingest.erasing import erase_copies
+from corpus.pipeline.passes import TABLES
 from corpus.pipeline.sounds import Holding, in_sequence
 from corpus.pipeline.store import Store
 from corpus.pipeline.traces import Traces, find_person, find_traces, unpublished_files
 from corpus.release.erase import Eraser
+from corpus.release.exports.record import export_notes
 from corpus.release.folder import CorpusFolder
+from corpus.release.hub.ledger import owed_notes
 from corpus.release.notices import read_notices, write_notices
 from corpus.release.provenance import read_provenance, write_provenance
 from corpus.release.reader import open_release
@@ -38,6 +42,7 @@ def forget(path: str | Path, speaker: str, *, confirm: bool = False) -> Traces:
                 register.forgotten.append(Forgotten(person.pseudonym, salt, token, traces.speech))
                 save_register(folder, register)  # from here on, a build finishes the job if this is interrupted
             finish_erasing(folder, register, store)
+        traces.elsewhere = owed_notes(folder, register) + export_notes(folder)
         return traces
 
 
@@ -49,6 +54,7 @@ def finish_erasing(folder: CorpusFolder, register: Register, store: Store) -> No
             traces = find_traces(folder, store, person, entry.speech)
             erase_copies(folder.root, traces.own_files)
             _erase_from_notices(folder, person, traces)
+            erase_decisions(folder, person, traces.speech)
             _erase_from_caches(folder, store, traces)
             _erase_from_versions(folder, store, traces, len(register.forgotten))
             register.people.remove(person)
@@ -70,16 +76,19 @@ def _erase_from_notices(folder: CorpusFolder, person: Person, traces: Traces) ->
 
 
 def _erase_from_caches(folder: CorpusFolder, store: Store, traces: Traces) -> None:
-    for derived in (folder.cache / "audio", *folder.derived):
+    for derived in (folder.cache / "audio", *folder.derived, *folder.private.glob("hubs/*/restored")):
         shutil.rmtree(derived, ignore_errors=True)
-    recordings = {stretch.recording_id for stretch in traces.speech}
-    analyses = store.table("analysis", object)
-    analyses.keep_only({key for key in analyses if key.partition("/")[0] not in recordings})
+    last = open_release(folder.latest)
+    theirs = {stretch.recording_id for stretch in traces.speech}
+    # What a model heard in a recording that was never published can't be traced to a speaker, so that goes too.
+    others = {origin.recording_id for origin in read_provenance(folder.provenance(last.manifest.version))} - theirs
+    for kind in ("analysis", *TABLES):
+        findings = store.table(kind, object)
+        findings.keep_only({key for key in findings if key.partition("/")[0] in others})
     unpublished = unpublished_files(store)
     unpublished.keep_only({key for key, file in unpublished.items() if file.source not in traces.sources})
 
     # A transcript stays only if somebody else said it too.
-    last = open_release(folder.latest)
     gone = {origin.id for origin in traces.clips[last.manifest.version]}
     rows = (row for shard in last.shards(augmented=False) for row in last.rows(shard, ["id", "text_diacritized"]))
     said = {row["text_diacritized"] for row in rows if row["id"] not in gone}

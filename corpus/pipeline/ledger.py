@@ -12,25 +12,31 @@ FORGOTTEN_SOURCE = "(withheld)"  # the file's name may be the speaker's
 
 class Ledger:
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self.plan = plan
         self._dropped: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
-        self._flags = list(plan.flagged)
+        self._flags = dict.fromkeys(plan.flagged, 0.0)
+        self._settled: set[tuple[str, str]] = set()
+        self.decoded: dict[str, float] = {}  # the seconds of each source that was decoded
 
     @property
     def files_found(self) -> int:
-        return len(self._plan.recordings) + len(self._plan.rejected)
+        return len(self.plan.recordings) + len(self.plan.rejected)
 
     def drop(self, source: str, reason: str, detail: str, part: str = "") -> None:
         """Leave out a file, or the part of it that `part_name` names."""
         self._dropped[source].append((part, reason, detail))
 
-    def flag(self, source: str, flag: str, detail: str) -> None:
-        self._flags.append(Notice(source, flag, detail))
+    def flag(self, source: str, flag: str, detail: str, suspicion: float = 0.0) -> None:
+        self._flags[Notice(source, flag, detail)] = suspicion
+
+    def settle(self, source: str, flag: str) -> None:
+        """A person has listened, so this flag is no longer raised."""
+        self._settled.add((source, flag))
 
     def rejected_files(self, published: Collection[str]) -> list[Notice]:
         """One row for each file of which nothing is published."""
-        rows = list(self._plan.rejected)
-        for recording in self._plan.recordings:
+        rows = list(self.plan.rejected)
+        for recording in self.plan.recordings:
             if recording.source not in published:
                 drops = self._dropped[recording.source]
                 _, reason, detail = min(drops, key=lambda drop: (drop[1] != "forgotten", drop[1] in EXCUSED))
@@ -42,8 +48,10 @@ class Ledger:
         return sorted((_discreet(Notice(source + part, *why)) for source, part, *why in drops), key=_order)
 
     def flags(self) -> list[Notice]:
+        """The most suspicious first."""
         forgotten = {s for s, drops in self._dropped.items() if all(drop[1] == "forgotten" for drop in drops) and drops}
-        return sorted({flag for flag in self._flags if flag.source not in forgotten}, key=_order)
+        raised = (f for f in self._flags if f.source not in forgotten and (f.source, f.kind) not in self._settled)
+        return sorted(raised, key=lambda flag: (-self._flags[flag], _order(flag)))
 
 
 def part_name(channel: int | None, seconds: tuple[float, float] | None) -> str:

@@ -13,7 +13,10 @@ from schemas.records import Notice
 from schemas.sources import Limits
 
 
-def check_rejections(rejected: list[Notice], published: int, limits: Limits, listing: Path) -> None:
+def check_rejections(
+    rejected: list[Notice], doubts: list[Notice], published: int, limits: Limits, listing: Path
+) -> None:
+    """`doubts` are what ingest flagged in the sheets, which often explains the rejects."""
     if not published and not rejected:
         raise AswatError("no recordings were found in the sources, so nothing was published")
     counted = [notice for notice in rejected if notice.kind not in EXCUSED]
@@ -21,6 +24,8 @@ def check_rejections(rejected: list[Notice], published: int, limits: Limits, lis
         return
     reasons = Counter(notice.kind for notice in rejected).most_common()
     example = (counted or rejected)[0]
+    first_of_kind = {notice.kind: notice for notice in reversed(doubts)}
+    hints = "".join(f"\nAlso: {notice.source}: {notice.detail}" for notice in first_of_kind.values())
     problem = (
         f"{len(counted)} of {len(counted) + published} files were rejected, which is past"
         f" limits.max_rejected_share ({limits.max_rejected_share:g})"
@@ -29,7 +34,7 @@ def check_rejections(rejected: list[Notice], published: int, limits: Limits, lis
     )
     raise AswatError(
         f"{problem}, so nothing was published.\nBy reason: {', '.join(f'{kind} {count}' for kind, count in reasons)}."
-        f" For example, {example.source}: {example.detail}.\nAll are listed in {listing}"
+        f" For example, {example.source}: {example.detail}.\nAll are listed in {listing}{hints}"
     )
 
 

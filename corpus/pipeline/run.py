@@ -9,17 +9,19 @@ from corpus.files import write_whole
 from corpus.ingest.recipes import RECIPE_FILE, load_recipe
 from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
 from corpus.pipeline.keys import key_of
+from corpus.pipeline.models import with_models_located
 from corpus.pipeline.sounds import Holding, intact_shards
 from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey, survey
 from corpus.pipeline.workers import stop_idle_workers
 from corpus.release.folder import CorpusFolder
+from corpus.release.hub.ledger import owed_notes
 from corpus.release.reader import open_release
 from corpus.speakers.register import load_register, purge_notes
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
 from schemas.register import Register
-from schemas.summary import Summary
+from schemas.summary import REPORT, Summary
 
 _UNNAMED = "Arabic speech corpus"  # a folder's name may be a person's
 _PASSING_FAULTS = {"crashed", "hung", "changed"}
@@ -53,12 +55,8 @@ class PlannedBuild:
 
     def unchanged(self) -> Summary | None:
         """The last build's summary, if this one would do just the same."""
-        if (
-            self.resplit
-            or not self.folder.versions()
-            or not self.folder.summary.exists()
-            or not self.folder.rejected.exists()
-        ):
+        written = (self.folder.latest, self.folder.summary, self.folder.rejected, self.folder.root / REPORT)
+        if self.resplit or not all(path.exists() for path in written):
             return None
         if self._state() not in self.store.table("finished", bool):
             return None
@@ -69,6 +67,7 @@ class PlannedBuild:
         return self._with_purge_notes(summary.model_copy(update={"changed": False, "path": str(self.folder.latest)}))
 
     def run(self, executor: Executor, workers: int) -> Summary:
+        from corpus.audit.report import write_report
         from corpus.pipeline.steps import run_steps
 
         finished = self.store.table("finished", bool)
@@ -76,6 +75,7 @@ class PlannedBuild:
         batches = Batches(executor, workers, self.folder.work, self.recipe.limits.max_stall_seconds, self.progress)
         summary = run_steps(self.recipe, self.survey, self.folder, self.register, self.store, batches, self.resplit)
         write_whole(self.folder.summary, summary.model_dump_json(indent=1).encode())
+        write_report(self.folder)
         if not _PASSING_FAULTS & summary.rejects.keys():  # those files deserve another try
             finished.put({self._state(): True})
         return self._with_purge_notes(summary)
@@ -85,7 +85,7 @@ class PlannedBuild:
         return key_of(self.survey.fingerprint, self.register, [path.read_bytes() for path in files if path.exists()])
 
     def _with_purge_notes(self, summary: Summary) -> Summary:
-        return summary.model_copy(update={"notes": summary.notes + purge_notes(self.register, self.folder.root)})
+        return summary.model_copy(update={"notes": summary.notes + _owed(self.folder, self.register)})
 
 
 @contextmanager
@@ -93,6 +93,7 @@ def planned(
     target: str | Path, out: str | Path | None, resplit: bool = False, progress: Progress | None = None
 ) -> Iterator[PlannedBuild]:
     recipe, base = load_recipe(target)
+    recipe = with_models_located(recipe, base)
     folder = CorpusFolder(Path(out).expanduser() if out else default_out(recipe))
     if not _has_recipe(Path(target).expanduser()):
         recipe = recipe.model_copy(update={"name": _UNNAMED})
@@ -108,9 +109,13 @@ def planned(
                 found = survey(recipe, base, folder.root, store, progress)
                 yield PlannedBuild(recipe, folder, register, store, found, resplit, progress)
             except AswatError as error:
-                raise AswatError("\n".join([str(error), *purge_notes(register, folder.root)])) from error
+                raise AswatError("\n".join([str(error), *_owed(folder, register)])) from error
             finally:
                 stop_idle_workers()
+
+
+def _owed(folder: CorpusFolder, register: Register) -> list[str]:
+    return purge_notes(register, folder.root) + owed_notes(folder, register)
 
 
 def default_out(recipe: Recipe) -> Path:

@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
+from corpus.audit.losses import hours_by_reason
+from corpus.ingest.erasing import erase_copies
 from corpus.pipeline.analyse import analyse
-from corpus.pipeline.assign import assign
+from corpus.pipeline.assign import assign, known_speaker
 from corpus.pipeline.batches import Batches
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.consent import Withheld, mark_withdrawals
@@ -48,6 +50,7 @@ def run_steps(
     last = open_release(folder.latest) if folder.versions() else None
     withheld = Withheld(survey.recordings, register)
     takes = select_takes(survey.recordings, withheld, ledger)
+    erase_copies(folder.root, (r.path for r, _ in survey.recordings if withheld.is_forgotten_alone(r)))
     mark_withdrawals(register, withheld.refusing, {u.speaker for take in takes for u in take.utterances if u.speaker})
     if last:
         save_register(folder, register)  # a purge is owed even if this build goes on to fail
@@ -62,7 +65,7 @@ def run_steps(
         note_unpublished(
             store, (recording for recording, _ in survey.recordings if recording.source not in published), register
         )
-        check_rejections(rejected, len(published), recipe.limits, folder.rejected)
+        check_rejections(rejected, ledger.plan.flagged, len(published), recipe.limits, folder.rejected)
         if last:
             check_shrinkage(clips, last, folder.provenance(last.manifest.version), withheld, recipe.limits)
 
@@ -135,6 +138,7 @@ def _summarise(
 ) -> Summary:
     published = {clip.source for clip in clips}
     rejected = ledger.rejected_files(published)
+    left_out = rejected + ledger.rejected_parts(published)
     return Summary(
         name=manifest.name,
         version=manifest.version,
@@ -145,11 +149,12 @@ def _summarise(
         files_rejected=len(rejected),
         hours_in=round(seconds_in / 3600, 6),
         hours_out=round(sum(split.seconds for split in manifest.splits.values()) / 3600, 6),
+        hours_rejected=hours_by_reason(left_out, ledger.decoded),
         clips=len(clips),
         copies=sum(split.copies for split in manifest.splits.values()),
         speakers=len({clip.pseudonym for clip in clips} - {None}),
         splits=manifest.splits,
-        rejects=dict(Counter(notice.kind for notice in rejected + ledger.rejected_parts(published)).most_common()),
+        rejects=dict(Counter(notice.kind for notice in left_out).most_common()),
         flags=dict(Counter(notice.kind for notice in ledger.flags()).most_common()),
         notes=_split_notes(manifest, clips, recipe),
     )
@@ -158,9 +163,9 @@ def _summarise(
 def _split_notes(manifest: Manifest, clips: list[Clip], recipe: Recipe) -> list[str]:
     notes, shares = [], recipe.splits.shares
     if manifest.split_by == "recording" and len(shares) > 1:
-        known = "Too few speakers are" if any(clip.pseudonym for clip in clips) else "No speakers are"
+        known = "Too few speakers are" if any(map(known_speaker, clips)) else "No speakers are"
         notes.append(f"{known} known, so the splits are by recording: one voice may be in both train and test.")
-    elif any(not clip.pseudonym and clip.split != "train" for clip in clips):
+    elif any(not known_speaker(clip) and clip.split != "train" for clip in clips):
         notes.append("Clips of unknown speakers are split by recording: their voices may be in both train and test.")
     if empty := [split for split in shares if split not in manifest.splits]:
         notes.append(f"There is too little to fill every split, so this one is left out: {', '.join(empty)}.")

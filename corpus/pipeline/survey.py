@@ -9,6 +9,7 @@ from corpus.pipeline.batches import Progress
 from corpus.pipeline.contents import Content, read_contents
 from corpus.pipeline.keys import analysis_version, code_version, copies_version, key_of
 from corpus.pipeline.ledger import Ledger
+from corpus.pipeline.models import models_version
 from corpus.pipeline.store import Store
 from corpus.text.lexicon import Lexicon, read_lexicon
 from corpus.text.prepared import text_version
@@ -57,11 +58,12 @@ def survey(recipe: Recipe, base: Path, out: Path, store: Store, progress: Progre
             repr(plan),  # which, unlike an encoder, takes file names that are not valid text
             [content.sha256 if isinstance(content, Content) else None for content in contents.values()],
             lexicon and lexicon.fingerprint,
+            models_version(recipe),
             (
                 analysis_version(),
                 copies_version(augment),
                 text_version(),
-                code_version("pipeline", "release", "speakers"),
+                code_version("pipeline", "release", "speakers", "audit"),
             ),
         ),
     )

@@ -49,6 +49,7 @@ class Traces:
     sources: set[str] = field(default_factory=set)
     own_files: set[str] = field(default_factory=set)  # paths of the recordings in which nobody else speaks
     shared_files: set[str] = field(default_factory=set)
+    elsewhere: list[str] = field(default_factory=list)  # what the user must do about hubs and exports
 
 
 def find_person(register: Register, store: Store, wanted: str) -> Person:
@@ -86,7 +87,8 @@ def find_traces(folder: CorpusFolder, store: Store, person: Person, known: Seque
         theirs = [origin for origin in origins if origin.pseudonym == person.pseudonym]
         for channel in dict.fromkeys(origin.channel for origin in theirs):
             on_channel = [origin for origin in origins if origin.channel == channel]
-            if all(origin.pseudonym == person.pseudonym for origin in on_channel):
+            # A model that told the voices apart may have put some of their speech under another id.
+            if theirs[0].speaker_guessed or all(origin.pseudonym == person.pseudonym for origin in on_channel):
                 traces.speech.append(Stretch(recording_id, channel))  # however it may be cut in future
             else:
                 traces.speech += [origin.stretch for origin in theirs if origin.channel == channel]

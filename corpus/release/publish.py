@@ -34,9 +34,9 @@ def stage(staged: Path, manifest: Manifest, files: Mapping[Shard, Path]) -> Mani
         splits[split] = SplitSummary(
             fingerprint=joint_fingerprint(originals + copies),
             clips=sum(shard.rows for shard in originals),
-            seconds=round(sum(shard.seconds for shard in originals), 3),
+            seconds=_seconds(originals, manifest.sample_rate),
             copies=sum(shard.rows for shard in copies),
-            copy_seconds=round(sum(shard.seconds for shard in copies), 3),
+            copy_seconds=_seconds(copies, manifest.sample_rate),
             speakers=len(speakers),
         )
     manifest = manifest.model_copy(update={"shards": shards, "splits": splits})
@@ -53,6 +53,11 @@ def is_same_release(last: Manifest, description: Description, shards: list[Shard
         == joint_fingerprint(shard for shard in last.shards if shard.split == split)
         for split in SPLITS
     )
+
+
+def _seconds(shards: list[Shard], sample_rate: int) -> float:
+    """Added up in whole samples, so that the total does not depend on how the rows are sharded."""
+    return sum(round(shard.seconds * sample_rate) for shard in shards) / sample_rate
 
 
 def _speakers(path: Path) -> list[str | None]:

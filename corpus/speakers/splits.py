@@ -106,7 +106,9 @@ def _place(
         for clip in clips:
             for stratum in clip.strata:
                 if stratum in columns:
-                    row[columns[stratum]] += clip.seconds * _STRATUM_WEIGHT
+                    row[columns[stratum]] += clip.seconds
+    # Scaled as in a chi-square, so that a small dialect is shared out as carefully as a large one.
+    matrix[:, 1:] *= _STRATUM_WEIGHT * np.sqrt(matrix[:, 0].sum() / matrix[:, 1:].sum(axis=0))
 
     def rank(index: int) -> tuple[float, bytes]:
         first = groups[index][0]

@@ -113,7 +113,7 @@ def forget(
         results.print(f"These recordings hold their voice{'; deleting them is up to you' * yes}: {_some(remaining)}")
     if not yes:
         raise AswatError("nothing was erased; add --yes to do it. It can't be undone")
-    results.print("If the corpus was pushed, push again to purge the hub. Exports and trained models are not changed.")
+    results.print("\n".join([*traces.elsewhere, "Models that were trained on them are not changed."]), style="yellow")
 
 
 def _some(names: list[str]) -> str:

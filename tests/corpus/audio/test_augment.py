@@ -4,7 +4,7 @@ import librosa
 import numpy as np
 import pytest
 import soundfile
-from scipy.signal import correlate, welch
+from scipy.signal import welch
 
 from corpus.audio.augment import copies
 from schemas.errors import AswatError
@@ -91,12 +91,12 @@ def test_a_room_adds_a_tail_and_no_delay(data):
     burst = np.pad(hiss(0.1, 0.1), (4000, 10000))
     bank = (("room", str(data / "rooms" / "seminar-room.wav")),)
     ((_, _, heard),) = copies(burst, RATE, "clip", Augmentation(Augment(rooms="x"), rooms=bank))
-    assert abs(np.abs(correlate(heard, burst)).argmax() - len(burst) + 1) < 16
+    assert (np.abs(heard) > np.abs(heard).max() / 10).argmax() == pytest.approx(4000, abs=48)
     assert heard[6000:8000].std() > heard[4000:5600].std() / 100
 
 
 def test_the_telephone_band():
-    hz, spectrum = welch(one_copy(hiss(5), telephone=True)[0], RATE, nperseg=1024)
+    hz, spectrum = welch(one_copy(hiss(5), telephone=True)[0], RATE, nperseg=1024, detrend=False)
     inside = spectrum[(hz > 400) & (hz < 3300)].mean()
     assert inside == pytest.approx(welch(hiss(5), RATE)[1].mean(), rel=0.15)
     assert spectrum[(hz < 150) | (hz > 5000)].max() < inside / 1e4

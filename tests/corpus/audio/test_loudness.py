@@ -17,15 +17,15 @@ def test_the_standards_calibration_tone():
 def test_agrees_with_pyloudnorm_on_speech_with_pauses(data, rate):
     speech = np.concatenate([digit(data, "six"), np.zeros(2 * RATE, np.float32), digit(data, "nine", 2)])
     speech = soxr.resample(speech, RATE, rate)
-    expected = pyloudnorm.Meter(rate, "DeMan").integrated_loudness(speech.astype(float))
-    assert loudness_lufs(speech, rate) == pytest.approx(expected, abs=0.05)
+    levelled, _ = set_loudness(speech * np.float32(0.001), rate, -23, -1)
+    assert pyloudnorm.Meter(rate, "DeMan").integrated_loudness(levelled.astype(float)) == pytest.approx(-23, abs=0.05)
 
 
 @given(st.integers(1, 20000), st.floats(1e-5, 100), st.floats(-40, -5))
 def test_the_target_is_reached_unless_the_ceiling_is_in_the_way(length, amplitude, target):
     levelled, reached = set_loudness(hiss(length / RATE, amplitude), RATE, target, -1)
     peak_db = 20 * np.log10(np.abs(levelled).max())
-    assert loudness_lufs(levelled, RATE) == pytest.approx(reached, abs=0.01)
+    assert loudness_lufs(levelled, RATE, target) == pytest.approx(reached, abs=0.01)
     assert peak_db < -0.999
     assert reached == pytest.approx(target) or peak_db == pytest.approx(-1, abs=0.001)
 

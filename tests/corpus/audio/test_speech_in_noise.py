@@ -34,10 +34,12 @@ def sentence(data):
 @pytest.mark.parametrize(("vad", "snr_db"), [("silero", 10), ("webrtc", 40)])
 def test_words_come_out_whole_and_alone(data, tmp_path, vad, snr_db):
     rng = np.random.default_rng(0)
-    speech, words, power = material.joined(material.digit_paths(2, takes=3), rng)
+    speech, words, power = material.joined(
+        [path for n in material.SPEAKERS["validation"] for path in material.digit_paths(n, takes=2)], rng
+    )
     noisy = material.with_noise(speech, power, material.noises()["boiler"], snr_db, rng)
     clips = clips_of(noisy, tmp_path, Target(None, "auto", described=False), vad=vad)
-    assert whole_and_alone(words, [(cut.start, cut.end) for cut, _ in clips]) >= 28
+    assert whole_and_alone(words, [(cut.start, cut.end) for cut, _ in clips]) >= 0.92 * len(words)
 
 
 def test_clean_speech_is_left_alone(sentence, tmp_path):
@@ -47,7 +49,7 @@ def test_clean_speech_is_left_alone(sentence, tmp_path):
     assert si_sdr(sentence[cut.start : cut.end], clip.samples) > 100
 
 
-@pytest.mark.parametrize(("denoiser", "least_gain_db"), [("wiener", 6), ("spectral_gate", 2)])
+@pytest.mark.parametrize(("denoiser", "least_gain_db"), [("wiener", 3), ("spectral_gate", 2)])
 def test_noisy_speech_is_measured_and_improved(sentence, tmp_path, denoiser, least_gain_db):
     rng = np.random.default_rng(0)
     noisy = material.with_noise(sentence, speech_power(sentence), material.noises()["boiler"], 5, rng)

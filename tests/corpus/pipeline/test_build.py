@@ -146,14 +146,13 @@ def test_augmentation_from_files_publishes_no_file_name(data, tmp_path):
 
 
 def test_users_text_stays_text_in_the_card_and_the_rejects(data, tmp_path):
-    (clip,) = copy_digits(data, tmp_path / "clips", [1], ["one"])
-    clip.parent.rename(tmp_path / "clips" / "<script>|[a](b)")
-    (tmp_path / "clips" / "=cmd()").mkdir()
-    (tmp_path / "clips" / "=cmd()" / "1_NO_1.flac").touch()
-    source = {"path": "clips", "pattern": PATTERN}
+    (clip,) = copy_digits(data, tmp_path / "=cmd()", [1], ["one"])
+    (clip.parent / "1_NO_1.flac").touch()
+    clip.parent.rename(tmp_path / "=cmd()" / "<script>|[a](b)")
+    source = {"path": "=cmd()", "pattern": PATTERN}
     recipe = write_recipe(tmp_path, source, description="<script>", limits={"max_rejected_share": 1})
     corpus.build(recipe, tmp_path / "out")
     body = (tmp_path / "out" / "latest" / "README.md").read_text("utf-8").partition("\n---\n")[2]
     assert "<script>" not in body
     assert "&#60;script&#62;&#124;&#91;a&#93;(b)" in body
-    assert notices(tmp_path / "out") == {"'=cmd()/1_NO_1.flac": "empty"}
+    assert notices(tmp_path / "out") == {"'=cmd()/<script>|[a](b)/1_NO_1.flac": "empty"}
