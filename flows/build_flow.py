@@ -23,6 +23,8 @@ from schemas.errors import AswatError
 from schemas.summary import Summary
 
 _CHECK_SECONDS = 2
+# By output folder. A plan is too large for a flow's parameter, and a flow that held it would be pickled for each task.
+_steps: dict[str, Callable[[], Summary]] = {}
 
 
 @task(
@@ -47,22 +49,29 @@ def run_flow(
     """`check` is called during every long wait, and raises if that wait would never end."""
     finished: list[Summary] = []
 
-    # The parameters are for the run's page; the plan itself is too large for Prefect to carry.
-    @flow(name="aswat-build", task_runner=runner, persist_result=False, retries=0)
-    def build_flow(recipe: str, out: str, workers: int) -> None:
+    def steps() -> Summary:
         plan.progress("prefect", 1, 1)
         finished.append(plan.run(lambda jobs, stall_seconds: _execute(jobs, stall_seconds, workers, check), workers))
-        create_markdown_artifact(as_markdown(finished[0]), key="aswat-build-summary")
+        return finished[0]
 
+    out = str(plan.folder.root)
+    _steps[out] = steps
     try:
-        build_flow(target, str(plan.folder.root), workers)
+        flow(name="aswat-build", task_runner=runner, persist_result=False, retries=0)(_build)(target, out, workers)
     except Exception as error:
         if not finished:
             raise
         finished[0].notes.append(f"The build is complete, but Prefect could not record it: {error}")
+    finally:
+        del _steps[out]
     if not finished:
         raise AswatError("the run was cancelled in Prefect")
     return finished[0]
+
+
+def _build(recipe: str, out: str, workers: int) -> None:
+    """Build a new version of a corpus."""
+    create_markdown_artifact(as_markdown(_steps[out]()), key="aswat-build-summary")
 
 
 def _execute(
@@ -76,24 +85,28 @@ def _execute(
         named = batch.with_options(task_run_name=Path(job).stem)
         named.submit(job, stall_seconds).add_done_callback(lambda future: done.put((job, future)))
 
-    for job in islice(waiting, workers):
-        submit(job)
-    for _ in jobs:
+    def next_finished() -> str:
         while True:
             try:
                 job, future = done.get(timeout=_CHECK_SECONDS)
-                break
             except Empty:
                 check()
-        try:
-            future.result()
-        except AswatError:
-            raise
-        except Exception as error:
-            check()
-            raise AswatError(f"the batch {Path(job).stem} could not be run: {error!r}") from error
-        if not faults_path(Path(job)).exists():
-            raise AswatError(f"a worker does not share {Path(job).parent} with this machine")
-        for following in islice(waiting, 1):
-            submit(following)
-        yield job
+            else:
+                future.result()
+                if not faults_path(Path(job)).exists():
+                    raise AswatError(f"a worker does not share {Path(job).parent} with this machine")
+                return job
+
+    try:
+        for job in islice(waiting, workers):
+            submit(job)
+        for _ in jobs:
+            finished = next_finished()
+            for job in islice(waiting, 1):
+                submit(job)
+            yield finished
+    except AswatError:
+        raise
+    except Exception as error:
+        check()
+        raise AswatError(f"a batch could not be run: {error!r}") from error

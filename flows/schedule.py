@@ -3,6 +3,8 @@
 import flows.prefect_setup
 
 # isort: split
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from prefect import flow, get_run_logger, task
@@ -12,7 +14,6 @@ import flows.build
 from corpus.release.reader import open_release
 from corpus.release.shards import joint_fingerprint
 from flows.console import messages, results
-from schemas.errors import AswatError
 from schemas.summary import Summary
 
 
@@ -41,21 +42,30 @@ def refresh(
         workers: How many batches run at once.
         scheduler: The address of a Dask scheduler.
     """
-    try:
+    with _errors_shown():
         summary = flows.build.build(recipe, out, workers=workers, scheduler=scheduler)
-        done = "Published" if summary.changed else "Nothing changed since"
-        _say(f"{done} v{summary.version} of {summary.name}: {summary.clips:,} clips", summary.notes)
-        corpus = Path(summary.path).parent
-        try:
-            if repo:
+    done = "Published" if summary.changed else "Nothing changed since"
+    _say(f"{done} v{summary.version} of {summary.name}: {summary.clips:,} clips", summary.notes)
+    corpus = Path(summary.path).parent
+    try:
+        if repo:
+            with _errors_shown():
                 _push(str(corpus), repo, public)
-        finally:  # a hub that is down is no reason to go without the model
-            if model:
+    finally:  # a hub that is down is no reason to go without the model
+        if model:
+            with _errors_shown():
                 _train(corpus / f"v{summary.version}", model, Path(runs))
-    except (AswatError, OSError) as error:
+    return summary
+
+
+@contextmanager
+def _errors_shown() -> Iterator[None]:
+    """Prefect's own report of a failure does not reach the terminal."""
+    try:
+        yield
+    except Exception as error:
         messages.print(f"Error: {error}", style="red")
         raise
-    return summary
 
 
 @task(name="push", cache_policy=NO_CACHE, persist_result=False)

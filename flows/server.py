@@ -95,8 +95,10 @@ def prefect_api() -> Iterator[None]:
         if "prefect" not in sys.modules and not os.environ.get("PREFECT_API_URL"):
             _temporary = LocalServer(temporary=True)
         import prefect.flow_engine  # noqa: F401
+        from prefect.context import SyncClientContext
 
-        if not (url := configured_url()):
+        outer = SyncClientContext.get()  # of a flow that this one is part of
+        if not (url := str(outer.client.api_url) if outer else configured_url()):
             if not (_temporary and _temporary.is_running()):
                 _temporary = LocalServer(temporary=True)
             url = _temporary.wait()

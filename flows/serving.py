@@ -48,7 +48,10 @@ def serve_on_schedule(name: str, cron: str, timezone: str, parameters: dict[str,
         results.print(f"Scheduled {refresh.name}/{name}: {cron} ({timezone})", style="bold green")
         results.print("Keep this running; Ctrl-C pauses the schedule. To start a run now:")
         results.print(f"  PREFECT_API_URL={url} prefect deployment run {refresh.name}/{name}")
-        serve(deployment, print_starting_message=False)
+        try:
+            serve(deployment, print_starting_message=False)
+        except Exception as error:
+            raise AswatError(f"the schedule stopped, since Prefect at {url} failed: {error!r}") from error
 
 
 def _local_server(port: int | None) -> LocalServer:

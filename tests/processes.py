@@ -1,5 +1,6 @@
 """Real commands and servers in the background, and the means to wait for them and to find what they left running."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -34,6 +35,7 @@ class Command:
                 env=environment,
                 cwd=folder,
                 start_new_session=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's `&` ignores it
             )
 
     @property

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-import pyarrow.parquet as pq
-
+from corpus.release.folder import CorpusFolder
+from corpus.release.provenance import read_provenance
 from corpus.release.reader import Release
 from schemas.errors import AswatError
 from schemas.register import Register
@@ -23,16 +23,11 @@ def check_erased(release: Release, register: Register) -> None:
         )
 
 
-def withdrawn_in(releases: Iterable[Release], register: Register) -> dict[int, list[str]]:
+def withdrawn_in(folder: CorpusFolder, versions: Iterable[int], register: Register) -> dict[int, list[str]]:
     """The versions that hold speakers who no longer consent, with their pseudonyms."""
     withdrawn = {person.pseudonym for person in register.people if person.withdrawn}
-    by_shard: dict[str, set[str]] = {}
     found = {}
-    for release in releases if withdrawn else ():
-        for shard in release.shards(augmented=False):
-            if shard.sha256 not in by_shard:
-                speakers = pq.read_table(release.folder / shard.path, columns=["speaker_id"])["speaker_id"]
-                by_shard[shard.sha256] = withdrawn.intersection(speakers.to_pylist())
-        if held := {name for shard in release.shards(augmented=False) for name in by_shard[shard.sha256]}:
-            found[release.manifest.version] = sorted(held)
+    for version in versions if withdrawn else ():
+        if held := withdrawn.intersection(origin.pseudonym for origin in read_provenance(folder.provenance(version))):
+            found[version] = sorted(held)
     return found

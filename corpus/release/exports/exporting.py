@@ -110,6 +110,6 @@ def _check_target(to: Path, folder: CorpusFolder) -> None:
 def _check_consent(release: Release, folder: CorpusFolder) -> None:
     register = load_register(folder)
     check_erased(release, register)
-    if withdrawn_in([release], register):
+    if withdrawn_in(folder, [release.manifest.version], register):
         refusal = f"v{release.manifest.version} holds a speaker who no longer consents, so it was not exported"
         raise AswatError("\n".join([refusal, *purge_notes(register, folder.root)]))

@@ -1,5 +1,6 @@
 """A Kaldi data directory for each set."""
 
+import re
 from collections.abc import Mapping
 
 from corpus.release.exports.clips import Clip, ClipSet
@@ -40,4 +41,9 @@ def write(clip_set: ClipSet) -> None:
 
 def _speaker(clip: Clip) -> str:
     """A clip whose speaker is unknown is a speaker of its own, as is Kaldi's custom."""
-    return clip.row["speaker_id"] or f"unknown_{(clip.row['parent_id'] or clip.id).replace('-', '_')}"
+    return kaldi_id(clip.row["speaker_id"] or f"unknown_{clip.row['parent_id'] or clip.id}")
+
+
+def kaldi_id(name: str) -> str:
+    """An original id may hold spaces, or signs that sort no later than the hyphen after it."""
+    return re.sub(r"[\x00-\-=\s]", lambda sign: f"={ord(sign[0]):04X}", name)

@@ -19,6 +19,7 @@ class Pushed(msgspec.Struct):
     erasures: int  # nobody who was forgotten before this many erasures is in the repository
     versions: dict[int, str] = {}  # when each was made, by which it is known after it is pruned here
     shards: set[str] = set()  # checksums, entered before the upload: one that broke off leaves bytes too
+    scopes: set[str] = set()  # without which a forgotten speaker's original id can't be recognised
     purging: bool = False  # a purge was confirmed, and has not finished
     pending: list[int] = []  # versions that a purge took down, and must put back
 
@@ -33,7 +34,7 @@ def load_pushed(folder: CorpusFolder, url: str) -> Pushed | None:
 
 
 def save_pushed(folder: CorpusFolder, pushed: Pushed) -> None:
-    content = msgspec.json.format(msgspec.json.encode(pushed, order="deterministic"), indent=1)
+    content = msgspec.json.format(msgspec.json.encode(pushed), indent=1)
     write_whole(hub_folder(folder, pushed.url) / _FILE, content)
 
 
@@ -42,7 +43,7 @@ def owed_notes(folder: CorpusFolder, register: Register) -> list[str]:
         f"A purge is owed: {pushed.url} was pushed before {', '.join(owed)} was forgotten."
         f" Run `aswat push {folder.root} --repo {pushed.repo} --yes`."
         for pushed in map(_read, sorted(folder.private.glob(f"hubs/*/{_FILE}")))
-        if (owed := [entry.pseudonym for entry in register.forgotten[pushed.erasures :]])
+        if pushed.versions and (owed := [entry.pseudonym for entry in register.forgotten[pushed.erasures :]])
     ]
 
 

@@ -70,7 +70,7 @@ def _push(
     for release in local.values():
         check_paths(release.manifest, release.folder)
         check_erased(release, register)
-    withheld = withdrawn_in([release for version, release in local.items() if version >= since], register)
+    withheld = withdrawn_in(folder, [version for version in local if version >= since], register)
     wanted = [version for version in local if version >= since and version not in withheld]
 
     repository = Repository(repo, folder.work)

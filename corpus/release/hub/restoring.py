@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,18 +11,22 @@ from corpus.files import sha256_of
 from corpus.release.hub.repository import Repository, Snapshot
 from corpus.release.publish import stage
 from corpus.release.shards import row_groups, write_shard
+from corpus.speakers.register import is_forgotten
 from schemas.errors import AswatError
 from schemas.manifest import Manifest, Shard
+from schemas.records import Speaker
 from schemas.register import Register, Stretch
 from schemas.tables import release_schema
 
 
 class Restorer:
-    def __init__(self, repository: Repository, register: Register, local: dict[str, Path], scratch: Path) -> None:
+    def __init__(
+        self, repository: Repository, register: Register, scopes: set[str], local: dict[str, Path], scratch: Path
+    ) -> None:
         """`local` has the shards of the local versions, by checksum; `forget` has been through those."""
         self._repository, self._local, self._scratch = repository, local, scratch
         self._erasures = len(register.forgotten)
-        self._pseudonyms = {entry.pseudonym for entry in register.forgotten}
+        self._is_forgotten_id = cache(partial(_is_forgotten_id, register, scopes))
         self._speech: dict[str, list[Stretch]] = {}
         for entry in register.forgotten:
             for stretch in entry.speech:
@@ -63,4 +68,13 @@ class Restorer:
     def _is_forgotten(self, speaker_id: str | None, recording_id: str, start: float, end: float) -> bool:
         # A row does not say which channel it is from, so any channel of a forgotten stretch goes.
         clip = Stretch(recording_id, None, start, end)
-        return speaker_id in self._pseudonyms or any(map(clip.overlaps, self._speech.get(recording_id, ())))
+        return self._is_forgotten_id(speaker_id) or any(map(clip.overlaps, self._speech.get(recording_id, ())))
+
+
+def _is_forgotten_id(register: Register, scopes: set[str], published: str | None) -> bool:
+    """A speaker is published as a pseudonym or, if the recipe asks, as NAME or SCOPE/NAME."""
+    if published is None:
+        return False
+    names = [Speaker(scope, name) for scope in scopes for name in (published, published.removeprefix(f"{scope}/"))]
+    pseudonyms = {entry.pseudonym for entry in register.forgotten}
+    return published in pseudonyms or any(is_forgotten(register, name) for name in names)

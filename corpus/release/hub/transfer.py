@@ -34,6 +34,7 @@ class Transfer:
         self._head = repository.snapshot()
         self._tagged = repository.tagged_versions()
         known = None if is_new else load_pushed(folder, repository.url)
+        known = known if known and known.versions else None  # a push that was refused sent nothing
         self._pushed = known or Pushed(repository.url, repository.name, self._erasures)
         self._bytes_due = 0
         self.uploaded: dict[str, int] = {}  # sizes, by path
@@ -48,6 +49,7 @@ class Transfer:
             # Without our own record, the oldest version there tells whether a purge was left undone.
             oldest = repository.snapshot(f"v{self._tagged[0]}").manifest
             self._pushed.erasures = min(self._pushed.erasures, oldest.erasures if oldest else self._erasures)
+        self._pushed.scopes |= {person.scope for person in register.people}
         save_pushed(folder, self._pushed)
 
     @property
@@ -133,7 +135,7 @@ class Transfer:
 
     def _restore(self, versions: list[int]) -> None:
         files = {s.sha256: release.folder / s.path for release in self._local.values() for s in release.manifest.shards}
-        restorer = Restorer(self._repository, self._register, files, self._folder.work)
+        restorer = Restorer(self._repository, self._register, self._pushed.scopes, files, self._folder.work)
         for version in versions:
             snapshot = self._repository.snapshot(f"v{version}") if version in self._tagged else self._head
             if not snapshot.manifest or snapshot.manifest.version != version:

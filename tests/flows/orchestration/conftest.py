@@ -43,4 +43,4 @@ def processes(home, tmp_path):
 @pytest.fixture
 def recipe(data, tmp_path):
     copy_digits(data, tmp_path / "clips")
-    return write_recipe(tmp_path)
+    return write_recipe(tmp_path, labels={"one": "واحد", "six": "ستة"})

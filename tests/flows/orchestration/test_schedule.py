@@ -60,7 +60,7 @@ def test_a_quiet_night_makes_up_for_a_failed_push_and_trains_nothing_twice(proce
     (run,) = (tmp_path / "runs").iterdir()
     trained = f"runs/{run.name} is trained on v1 already"
     lines = [line.partition(" to ")[0].partition(":")[0] for line in command.stdout.splitlines()]
-    assert lines == [
+    assert [line for line in lines if not line.startswith("The splits")] == [
         *("Published v1 of test", f"Trained runs/{run.name}", "FAILED"),
         *("Nothing changed since v1 of test", "Pushed v1", trained, "COMPLETED"),
         *("Nothing changed since v1 of test", "Nothing", trained, "COMPLETED"),

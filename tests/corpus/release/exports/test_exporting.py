@@ -7,8 +7,11 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
 
 import corpus
+from corpus.release.exports.kaldi import kaldi_id
 from corpus.release.exports.record import export_notes
 from corpus.release.folder import CorpusFolder
 from corpus.release.reader import open_release
@@ -94,6 +97,14 @@ def test_lhotse_loads_the_kaldi_export_and_kaldis_own_rules_hold(out, tmp_path):
         assert ("spk2gender" in tables) == all(speaker.startswith(b"speaker_") for _, speaker in pairs)
 
 
+@given(st.lists(st.text("ab1- =!عـ\u00a0", min_size=1, max_size=3), unique=True))
+def test_any_speakers_sort_as_their_utterances_do(names):
+    ids = sorted(map(kaldi_id, names))
+    utterances = [f"{id}-{clip}".encode() for id in ids for clip in "0f"]
+    assert len(set(ids)) == len(names) and all(id.split() == [id] for id in ids)
+    assert utterances == sorted(utterances)
+
+
 def test_the_nemo_manifests_name_each_clip(out, tmp_path, aswat):
     done = aswat("export", out, "--format", "nemo", "--to", tmp_path / "nemo", "--original", "--text", "supplied")
     assert done.stdout.startswith("Exported v1 as nemo")
@@ -111,7 +122,8 @@ def test_the_nemo_manifests_name_each_clip(out, tmp_path, aswat):
 LOAD = """
 import json, sys, datasets
 loaded = datasets.load_dataset("audiofolder", data_dir=sys.argv[1]).cast_column("audio", datasets.Audio(decode=False))
-print(json.dumps({row["id"]: [name, row["text"], row["label"], row["audio"]["path"]] for name in loaded for row in loaded[name]}))
+rows = [(name, row) for name in loaded for row in loaded[name]]
+print(json.dumps({row["id"]: [name, row["text"], row["label"], row["audio"]["path"]] for name, row in rows}))
 """
 
 

@@ -13,7 +13,7 @@ from corpus.release.folder import CorpusFolder
 from corpus.speakers.register import load_register, save_register
 from schemas.errors import AswatError
 from tests.hub import Fault, Large, Repo, assert_serves, without
-from tests.support import rows_of
+from tests.support import copy_digits, rows_of, write_recipe
 
 NAME = "lab/digits"
 VERSIONS = ("v1", "v2", "v3")
@@ -92,6 +92,20 @@ def test_versions_that_are_pruned_here_are_put_back_without_the_speaker(hub, out
     for version, rows in before.items():
         kept = {id: row for id, row in rows.items() if row["speaker_id"] != pseudonym}
         assert served_rows(hub.repos[NAME], version) == kept
+
+
+def test_an_original_id_is_recognised_in_a_recording_that_only_the_hub_still_has(hub, data, tmp_path, warm_workers):
+    clips, out = copy_digits(data, tmp_path / "clips", speakers=(1, 2, 3)), tmp_path / "out"
+    recipe = write_recipe(tmp_path, privacy={"original_ids": True}, limits={"max_shrink": 0.5})
+    corpus.build(recipe, out, workers=1)
+    clips[0].unlink()
+    corpus.build(recipe, out, workers=1)
+    corpus.push(out, NAME)
+    corpus.prune(out, 1, confirm=True)
+    forget(out, "00000001")
+    corpus.push(out, NAME, purge=True)
+    assert stored_speakers(hub.repos[NAME]) == {"00000002", "00000003"}
+    assert len(served_rows(hub.repos[NAME], "v1")) == 4
 
 
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
