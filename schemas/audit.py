@@ -24,7 +24,6 @@ class Finding(Struct, frozen=True, gc=False, omit_defaults=True):
     claims: tuple[Claim, ...]  # the clip to listen to, then any to compare it with
     suggested_label: str | None = None
     suggested_text: str | None = None
-    suggested_speaker: Speaker | None = None
 
 
 class Check(Struct, frozen=True):

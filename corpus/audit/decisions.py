@@ -1,6 +1,7 @@
 """private/decisions.jsonl: a line for each thing that a person decided. Later lines amend earlier ones."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from corpus.files import write_whole
 from corpus.release.folder import CorpusFolder
+from corpus.release.provenance import Origin
 from corpus.speakers.register import identity
 from schemas.audit import Decision
 from schemas.errors import AswatError
@@ -23,6 +25,29 @@ def read_decisions(folder: CorpusFolder) -> dict[str, Decision]:
         if line.verdict != "undo":
             standing[line.clip] = amended(earlier, line)
     return standing
+
+
+class Decided:
+    """Finds the decision on a published clip, whose times may have moved a little since."""
+
+    def __init__(self, folder: CorpusFolder) -> None:
+        self._by_id = read_decisions(folder)
+        self._by_recording = defaultdict(list)
+        for decision in self._by_id.values():
+            self._by_recording[decision.heard.recording_id, decision.heard.channel].append(decision)
+
+    def on(self, clip: Origin) -> Decision | None:
+        if clip.id in self._by_id:
+            return self._by_id[clip.id]
+        for decision in reversed(self._by_recording.get((clip.recording_id, clip.channel), ())):
+            start, end = decision.heard.start, decision.heard.end or 0
+            if min(end, clip.end) - max(start, clip.start) > 0.6 * max(end - start, clip.end - clip.start):
+                return decision
+        return None
+
+    def settles(self, clip: Origin, flag: str) -> bool:
+        decision = self.on(clip)
+        return decision is not None and flag in decision.settles
 
 
 def amended(earlier: Decision | None, later: Decision) -> Decision:

@@ -11,6 +11,7 @@ import scipy.fft
 from numpy.typing import NDArray
 
 from corpus.audio.samples import Samples
+from corpus.audit.grouping import numbered
 from corpus.audit.neighbours import nearest
 from corpus.audit.spectra import HOP, TELEPHONE_BANDS, windowed
 
@@ -41,7 +42,7 @@ def patches(mel: Samples) -> Patches:
 def candidates(found: Sequence[Patches], recordings: Sequence[str]) -> list[tuple[int, int]]:
     """Pairs of clips, from different recordings, that are worth comparing: a few for each clip at most."""
     owners = np.repeat(np.arange(len(found)), [len(rows) for rows in found])
-    groups = np.unique(recordings, return_inverse=True)[1][owners]
+    groups = numbered(recordings)[owners]
     partners, cosines = nearest(_whitened(np.concatenate(found)), groups)
     close = np.flatnonzero(cosines > (_LEAST_COSINE if len(found) > _FEW_CLIPS else -1))
     proposed: dict[int, set[int]] = {}

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from corpus.audio.samples import Samples
+from corpus.audit.grouping import Indexes, means, numbered
 
 FEWEST_EXAMPLES = 5  # of a label
 LEAST_AGREEMENT = 0.6
@@ -22,8 +23,6 @@ _STEPS, _CEPSTRA = 14, 16
 _LANDMARKS, _MOST_DIMENSIONS = 2000, 96
 _RIDGE = 0.1
 _CHUNK = 4096
-
-Indexes = NDArray[np.intp]
 
 
 class Verdicts(NamedTuple):
@@ -71,22 +70,16 @@ def judge_labels(shapes: Samples, labels: Indexes, speakers: Sequence[str | None
 def _without_voices(shapes: Samples, labels: Indexes, speakers: Sequence[str | None]) -> Samples:
     """Take out each speaker's mean, as far as they say enough different words for it to be their voice alone."""
     shapes = shapes - shapes.mean(axis=0)
-    _, owners = np.unique([speaker or "" for speaker in speakers], return_inverse=True)
+    owners = numbered(speakers)
     words = Counter(owner for owner, _ in set(zip(owners.tolist(), labels.tolist(), strict=True)))
     share = np.array([words[owner] / (labels.max() + 1) for owner in range(owners.max() + 1)], np.float32)
-    shapes -= (_means(shapes, owners) * (share >= 0.8)[:, None])[owners]
+    shapes -= (means(shapes, owners) * (share >= 0.8)[:, None])[owners]
     return shapes / (shapes.std(axis=0) + 1e-6)
-
-
-def _means(points: Samples, groups: Indexes) -> Samples:
-    sums = np.zeros((groups.max() + 1, points.shape[1]), np.float32)
-    np.add.at(sums, groups, points)
-    return sums / np.bincount(groups)[:, None].astype(np.float32)
 
 
 def _embedded(shapes: Samples, labels: Indexes) -> Samples:
     """Unit vectors in which the ways that takes of one word differ count for less."""
-    within = shapes - _means(shapes, labels)[labels]
+    within = shapes - means(shapes, labels)[labels]
     variances, axes = np.linalg.eigh(within.T @ within / len(within))
     # The fewer the clips, the less their spread can be believed, and the more a wrong label would shape it.
     shrunk = variances + variances.mean() * (0.5 + 5 * shapes.shape[1] / len(shapes)) + 1e-6
