@@ -53,7 +53,8 @@ class Source(Section):
     channels: Literal["mix", "speakers"] = "mix"
     """speakers: each channel is one speaker, as in a recorded call."""
     segment: SegmentMode = "auto"
-    """auto: trim clips with a text or label, cut the rest at pauses. always: cut. never: keep files whole."""
+    """auto: trim clips with a text or label, cut the rest at pauses. always: cut. never: keep files whole.
+    prompts: takes of the recipe's labels, read in one file."""
 
     speaker: Text | None = None
     """The speaker of files for which no other is given. The six keys that follow are defaults too."""
