@@ -17,7 +17,7 @@ from corpus.learn.trees import Forest
 from schemas.errors import AswatError
 from schemas.experiment_features import Features
 from schemas.experiment_models import Trees
-from tests.learn.conftest import QUICK
+from tests.corpus.learn.conftest import QUICK
 
 BRIEF = "training={epochs: 1, min_steps: 40, batch_size: 16, checks: 2, learning_rate: 0.01}"
 
