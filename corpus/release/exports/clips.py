@@ -32,11 +32,13 @@ class Clip:
 
 @dataclass(frozen=True)
 class ClipSet:
-    name: str  # a split, or its clips without a transcript
+    """A split, or its clips without a transcript."""
+
     clips: list[Clip]  # by id
     folder: Path  # to write to
     home: Path  # where that folder will be once the export is whole
     manifest: Manifest
+    text_column: str
 
     def path(self, clip: Clip) -> str:
         return f"{self.home}/{clip.file}"

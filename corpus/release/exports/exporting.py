@@ -89,7 +89,8 @@ def export(
                 if progress:
                     progress("export", done, total)
         for name, clips in sets.items():
-            layout.write(ClipSet(name, sorted(clips, key=lambda c: c.id), staged / name, to / name, release.manifest))
+            clips.sort(key=lambda clip: clip.id)
+            layout.write(ClipSet(clips, staged / name, to / name, release.manifest, _TEXTS[text]))
         # Under another name, or `datasets` would load this folder by the card's YAML.
         shutil.copyfile(release.folder / "README.md", staged / "CARD.md")
         staged.rename(to)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from corpus.release.exports.clips import Clip, ClipSet
+from corpus.text.phonemes import spoken_words
 
 _GENDERS = {"male": "m", "female": "f"}
 
@@ -12,6 +13,11 @@ def write(clip_set: ClipSet) -> None:
     def table(name: str, values: Mapping[str, object]) -> None:
         lines = (" ".join([key, str(values[key])]).rstrip() + "\n" for key in sorted(values))
         (clip_set.folder / name).write_text("".join(lines), "utf-8", "surrogateescape")
+
+    def words(clip: Clip) -> str | None:
+        """Kaldi looks up whatever stands between spaces, so punctuation must go."""
+        prepared = clip_set.text_column in ("text_normalized", "text_diacritized")
+        return " ".join(spoken_words(clip.text or "")) if prepared else clip.text
 
     # Kaldi needs utterances and speakers to sort alike, so an utterance's id starts with its speaker's.
     clips = {f"{_speaker(clip)}-{clip.id}": clip for clip in clip_set.clips}
@@ -24,7 +30,7 @@ def write(clip_set: ClipSet) -> None:
 
     table("wav.scp", {name: clip_set.path(clip) for name, clip in clips.items()})
     table("segments", {name: f"{name} 0 {seconds[name]}" for name in clips})
-    table("text", {name: labels.get(name, "") if untranscribed else clip.text for name, clip in clips.items()})
+    table("text", {name: labels.get(name, "") if untranscribed else words(clip) for name, clip in clips.items()})
     table("utt2spk", {name: _speaker(clip) for name, clip in clips.items()})
     table("spk2utt", {speaker: " ".join(names) for speaker, names in utterances.items()})
     table("utt2dur", seconds)

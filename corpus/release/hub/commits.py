@@ -66,7 +66,7 @@ def commit_release(repository: Repository, release: Release, head: Snapshot, sen
             return  # an earlier try landed, and its answer was lost
         if now.manifest != head.manifest:
             raise AswatError(f"somebody else is pushing a release to {repository.name}")
-        operations = [
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *additions,
             *(CommitOperationAdd(name, release.folder / name) for name in (CARD, MANIFEST)),
             *(CommitOperationDelete(path) for path in sorted(stale & now.files.keys())),

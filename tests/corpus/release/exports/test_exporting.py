@@ -27,7 +27,7 @@ def built(data, tmp_path_factory):
     lines = ["path,speaker,gender,label,text"]
     for path in copy_digits(data, folder / "clips", speakers=(1, 2, 3, 4), takes=(1, 2)):
         speaker, label, take = int(path.name[:8]), path.parent.name, path.stem[-1]
-        text = {"one": "واحد", "six": '"رقم\n6"'}[label] * ((speaker, label, take) != (1, "one", "1"))
+        text = {"one": "واحد؟", "six": '"رقم\n6"'}[label] * ((speaker, label, take) != (1, "one", "1"))
         person = f"s{speaker},{'female' if speaker == 1 else 'male'}" if speaker < 4 else ","
         lines.append(f"{label}/{path.name},{person},{label},{text}")
     (folder / "clips.csv").write_text("\n".join(lines), "utf-8")
@@ -50,7 +50,7 @@ def set_of(row):
     return row["split"] + ("" if row["text"] else "_untranscribed")
 
 
-def assert_cuts(cuts_by_set, rows, id_of):
+def assert_cuts(cuts_by_set, rows, id_of, dropped=""):
     from lhotse import validate
 
     seen = []
@@ -63,7 +63,7 @@ def assert_cuts(cuts_by_set, rows, id_of):
             assert name == set_of(row)
             assert np.array_equal(cut.load_audio()[0], sound_of(row))
             assert supervision.duration == pytest.approx(row["duration"], abs=1e-6)
-            assert supervision.text == row["text_normalized"] or not row["text"]
+            assert not row["text"] or supervision.text == row["text_normalized"].rstrip(dropped)
             assert supervision.speaker == row["speaker_id"] or not row["speaker_id"]
     assert sorted(seen) == sorted(rows)
     assert "train_untranscribed" in cuts_by_set
@@ -87,7 +87,7 @@ def test_lhotse_loads_the_kaldi_export_and_kaldis_own_rules_hold(out, tmp_path):
 
     done = corpus.export(out, "kaldi", tmp_path / "my kaldi")
     cuts = {name: CutSet.from_manifests(*load_kaldi_data_dir(done.path / name, 16000)) for name in done.sets}
-    assert_cuts(cuts, rows_of(out), lambda id: id.partition("-")[2])
+    assert_cuts(cuts, rows_of(out), lambda id: id.partition("-")[2], dropped="؟?")
     for name in done.sets:
         tables = {path.name: path.read_bytes().splitlines() for path in (done.path / name).iterdir() if path.is_file()}
         assert all(lines == sorted(lines) for lines in tables.values())
@@ -115,7 +115,7 @@ def test_the_nemo_manifests_name_each_clip(out, tmp_path, aswat):
             samples, rate = soundfile.read(record["audio_filepath"], dtype="float32")
             assert np.array_equal(samples, sound_of(row)) and record["duration"] == len(samples) / rate
             assert manifest.parent.name == set_of(row)
-            assert record["text"] == ((row["text"] and {"one": "واحد", "six": "رقم 6"}[record["label"]]) or "")
+            assert record["text"] == ((row["text"] and {"one": "واحد؟", "six": "رقم 6"}[record["label"]]) or "")
     assert not rows
 
 
