@@ -23,4 +23,6 @@ pins:
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all,dev]'
+	@# Only its weights are read; its dependencies would replace webrtcvad-wheels with a build that no longer imports.
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps resemblyzer
 	touch $@

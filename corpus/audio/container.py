@@ -42,11 +42,11 @@ class Container:
 
     def pieces(self) -> Iterator[Samples]:
         """The whole sound as short arrays of (channels, samples), in the first frame's rate and channels."""
-        converter, converting, due = None, None, None
+        converter, converting, due = None, None, self._first.time or 0.0
         exact = self._file.format.name == "flac"  # whose parser passes over corrupt frames without a word
         for frame in chain([self._first], self._frames):
-            gap = frame.time - due if due is not None and frame.time is not None else 0
-            due = None if frame.time is None else frame.time + frame.samples / frame.sample_rate
+            time = due if frame.time is None else frame.time
+            gap, due = time - due, time + frame.samples / frame.sample_rate
             if (0.001 if exact or self._after_error else _JITTER_SECONDS) < gap < _LONGEST_GAP_SECONDS:
                 # Silence of the same length keeps later annotations in their place.
                 self.damage = "a corrupt or missing stretch was replaced by silence"
@@ -71,6 +71,15 @@ class Container:
                     self.damage, self._after_error = "a corrupt or cut-off stretch could not be decoded", True
         except av.FFmpegError as error:
             self.damage = f"only the part before a corrupt stretch could be read ({error.strerror})"
+
+    def has_sound_after(self, seconds: float) -> bool:
+        """This moves the place of reading."""
+        try:
+            self._file.seek(int(seconds * av.time_base), backward=False)
+        except av.FFmpegError:
+            return False
+        frame = next(self._decode(), None)
+        return frame is not None and frame.time is not None and frame.time >= seconds
 
     def close(self) -> None:
         self._file.close()

@@ -75,10 +75,14 @@ class Decoder:
             self._container = self._opened.enter_context(closing(container))
         return self._container
 
-    @property
-    def proven_seconds(self) -> float:
-        """How long the recording is at least, as far as that is known without decoding it all."""
-        return self.header.seconds if self._quick and not self._is_flac else 0.0
+    def surely_lasts(self, seconds: float) -> bool:
+        """Whether the header says so and there is sound that far in; which takes a seek, not a decoding of it all."""
+        if self.header.seconds <= seconds:
+            return False
+        from corpus.audio.container import Container
+
+        with closing(Container(str(self._path))) as container:
+            return container.has_sound_after(seconds)
 
     def blocks(self, start: int = 0, on_block: Callable[[], None] = lambda: None) -> Iterator[Samples]:
         """Arrays of (channels, samples) from sample `start` on, each about BLOCK_SECONDS long.

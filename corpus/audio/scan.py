@@ -73,7 +73,8 @@ class _Reading:
         if channel is not None and channel >= count:
             raise Unusable("no_such_channel", f"channel {channel + 1} is asked for, but the file has {count}")
         self._decoder, self._on_block, self._max_hours = decoder, on_block, max_hours
-        self._refuse_past(decoder.proven_seconds)
+        if decoder.surely_lasts(max_hours * 3600):
+            raise self._too_long()
         self._mixing = channel is None and count > 1
         self._covariance = np.zeros((count, count))
         self.mix = mix or (() if self._mixing else channels.only(channel or 0, count))
@@ -88,7 +89,8 @@ class _Reading:
     def mono(self) -> Iterator[Samples]:
         for block in self._decoder.blocks(0, self._on_block):
             self.length += block.shape[1]
-            self._refuse_past(self.length / self._decoder.header.sample_rate)
+            if self.length > self._max_hours * 3600 * self._decoder.header.sample_rate:
+                raise self._too_long()
             if self._mixing:
                 self._covariance += channels.covariance(block)
             self.mix = self.mix or self.best_mix
@@ -99,10 +101,9 @@ class _Reading:
         if not self.length:
             raise Unusable("empty", "the file holds no samples")
 
-    def _refuse_past(self, seconds: float) -> None:
-        if seconds > self._max_hours * 3600:
-            advice = "cut the file, or raise limits.max_recording_hours"
-            raise Unusable("too_long", f"the recording is longer than {self._max_hours:g} hours; {advice}")
+    def _too_long(self) -> Unusable:
+        advice = "cut the file, or raise limits.max_recording_hours"
+        return Unusable("too_long", f"the recording is longer than {self._max_hours:g} hours; {advice}")
 
 
 def _frame_by_frame(blocks: Iterable[Samples], rate: int, detector: vad.Detector) -> tuple[Samples, Samples]:

@@ -58,7 +58,7 @@ class PlannedBuild:
         written = (self.folder.latest, self.folder.summary, self.folder.rejected, self.folder.root / REPORT)
         if self.resplit or not all(path.exists() for path in written):
             return None
-        if self._state() not in self.store.table("finished", bool):
+        if self.store.table("finished", str).get("state") != self._state():
             return None
         last = open_release(self.folder.latest)
         if len(intact_shards(last, self.store.table("holding", Holding))) < len(last.manifest.shards):
@@ -70,14 +70,15 @@ class PlannedBuild:
         from corpus.audit.report import write_report
         from corpus.pipeline.steps import run_steps
 
-        finished = self.store.table("finished", bool)
-        finished.keep_only(())
+        finished = self.store.table("finished", str)
+        finished.put({"state": ""})
         batches = Batches(executor, workers, self.folder.work, self.recipe.limits.max_stall_seconds, self.progress)
         summary = run_steps(self.recipe, self.survey, self.folder, self.register, self.store, batches, self.resplit)
+        self.store.remove_postponed()
         write_whole(self.folder.summary, summary.model_dump_json(indent=1).encode())
         write_report(self.folder)
         if not _PASSING_FAULTS & summary.rejects.keys():  # those files deserve another try
-            finished.put({self._state(): True})
+            finished.put({"state": self._state()})
         return self._with_purge_notes(summary)
 
     def _state(self) -> str:
@@ -105,6 +106,7 @@ def planned(
                 from corpus.pipeline.forget import finish_erasing
 
                 finish_erasing(folder, register, store)
+            store.postpone_removals()
             try:
                 found = survey(recipe, base, folder.root, store, progress)
                 yield PlannedBuild(recipe, folder, register, store, found, resplit, progress)

@@ -37,8 +37,8 @@ def note_unpublished(store: Store, recordings: Iterable[Recording], register: Re
         if any(speakers) and not any(speaker and is_forgotten(register, speaker) for speaker in speakers):
             files[path_key(recording.path)] = Unpublished(recording.source, os.fsencode(recording.path), speakers)
     table = unpublished_files(store)
-    table.keep_only(files)
     table.put(files)
+    table.keep_only(files)
 
 
 @dataclass

@@ -55,3 +55,10 @@ def test_excerpts_are_slices_however_the_blocks_fall(size, starts_and_lengths):
     spans = sorted((start, start + length) for start, length in starts_and_lengths)
     blocks = (stream[first : first + size] for first in range(10, 200, size))
     assert [list(sound) for sound in excerpts(blocks, 10, spans)] == [list(range(*span)) for span in spans]
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.ogg"])
+def test_a_recording_past_the_limit_is_refused_before_it_is_decoded(tmp_path, name):
+    soundfile.write(tmp_path / name, hiss(60, rate=8000), 8000)
+    with pytest.raises(Unusable, match="max_recording_hours"):
+        scan(str(tmp_path / name), "silero", max_hours=0.01, on_block=pytest.fail)

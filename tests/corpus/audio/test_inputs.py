@@ -146,7 +146,14 @@ def write_collection(data, folder):
     save("twin.flac", soundfile.read(twin, dtype="int16")[0])
     sources = [{"path": "labelled", "pattern": "{label}/*"}, {"path": "free"}]
     augment = {"pitch_shift": [2], "time_stretch": [0.81], "noise_amplitude": [0.005, 0.008]}
-    return write_recipe(folder, sources=sources, limits={"max_rejected_share": 1}, splits={"train": 1}, augment=augment)
+    return write_recipe(
+        folder,
+        sources=sources,
+        audio={"min_pause_seconds": 3},
+        limits={"max_rejected_share": 1},
+        splits={"train": 1},
+        augment=augment,
+    )
 
 
 class Built:

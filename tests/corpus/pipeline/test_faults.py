@@ -79,11 +79,17 @@ def test_past_the_limits_nothing_is_published(folder, aswat):
         (folder / "clips" / "one" / f"9_NO_{number}.flac").write_bytes(b"x" * (number + 1))
     assert "3 of 13 files were rejected" in refusal()
     assert len(notices(folder / "out")) == 3
-    shutil.rmtree(folder / "clips" / "one")
+    for broken in (folder / "clips").glob("one/9_*"):
+        broken.unlink()
+    (folder / "clips" / "one").rename(folder / "one")
     assert "limits.max_shrink" in refusal()
-    shutil.rmtree(folder / "clips" / "six")
+    (folder / "clips" / "six").rename(folder / "six")
     assert "no recordings" in refusal()
-    assert [manifest.version for manifest in corpus.versions(folder / "out")] == [1]
+    for label in ("one", "six"):
+        (folder / label).rename(folder / "clips" / label)
+    again = aswat("build", folder / "recipe.yaml", "--out", folder / "out", "--untracked")
+    assert "Nothing changed: v1" in again.stdout
+    assert "Finding speech" not in again.stderr
 
 
 def test_a_full_disk_costs_no_release_and_no_finished_work(data, folder, aswat):
