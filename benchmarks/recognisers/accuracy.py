@@ -22,7 +22,7 @@ PAPER_ROWS = [
     ),
     ("digits", "digits-hmm-monophone", "release"),
     *(
-        (letters, f"electrolarynx-{name}", "paper")
+        (letters, f"electrolarynx-{name}", "paper", *["training.epochs=300"] * (name == "ann"))
         for name in ELECTROLARYNX
         for letters in ("letters", "letters-simulated-electrolarynx")
     ),
