@@ -17,7 +17,7 @@ class Heard(Struct, frozen=True, gc=False, array_like=True):
     text: str = ""
     confidence: float = 0.0  # the geometric mean of its tokens' probabilities
     words: tuple[Word, ...] = ()  # if they were asked for
-    fits: tuple[float, ...] = ()  # the log-probability of each text that it was asked about
+    fits: tuple[float | None, ...] = ()  # the log-odds for each text asked about; None if it was not worth trying
 
 
 class Gap(Struct, frozen=True, gc=False, array_like=True):
@@ -25,6 +25,7 @@ class Gap(Struct, frozen=True, gc=False, array_like=True):
 
     start: int
     end: int
+    quietest: int
     depth_db: float  # below the speech around it
 
 
@@ -37,3 +38,17 @@ class Turn(Struct, frozen=True, gc=False, array_like=True):
     start: int
     end: int
     voice: int  # counted from 1, in order of appearance
+
+
+class Placed(Struct, frozen=True, gc=False, array_like=True):
+    """A sentence of an untimed text."""
+
+    text: str
+    span: SpanMs | None  # where it most likely is, if it was said
+    chance: float
+    sure: bool
+
+
+class Alignment(Struct, frozen=True, gc=False, array_like=True):
+    sentences: tuple[Placed, ...]
+    left_over: tuple[SpanMs, ...]  # speech that is in no sure sentence

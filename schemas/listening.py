@@ -20,8 +20,8 @@ class Transcribe(Section):
     """A clip whose draft is less sure is published without a text."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """auto: a GPU if there is one."""
-    window: Literal["fitted", "full"] = "fitted"
-    """full: pad every clip to Whisper's 30 s, which is several times slower on short clips."""
+    window: Literal["auto", "fitted", "full"] = "auto"
+    """full pads every clip to Whisper's 30 s; fitted is several times faster. auto: fitted up to whisper-small."""
 
 
 class Voices(Section):

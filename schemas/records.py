@@ -42,6 +42,7 @@ class Utterance(Struct, frozen=True, gc=False):
     speaker_source: Origin = "person"
     lines: tuple[str, ...] = ()  # the text as it was laid out, if that was on several lines
     text_confidence: float | None = None  # of a model's draft, or that a text or label belongs where a model put it
+    consent_asked: bool = False  # a sheet asks, so a speaker whom it doesn't list has not consented
 
 
 class Recording(Struct, frozen=True, gc=False):

@@ -1,5 +1,6 @@
 """The analyse step: decode each take, find its speech, and measure its noise."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from corpus.pipeline.clips import Clip, Take, clip_id, span_seconds
 from corpus.pipeline.contents import Content
 from corpus.pipeline.keys import analysis_version, key_of
 from corpus.pipeline.ledger import Ledger, part_name
+from corpus.pipeline.passes import Passes
 from corpus.pipeline.store import Store
 from corpus.pipeline.takes import without_duplicates
 from corpus.pipeline.worker import Watched
@@ -15,6 +17,7 @@ from schemas.cuts import Analysis, Target
 from schemas.errors import Unusable
 from schemas.processing import Audio
 from schemas.recipe import Recipe
+from schemas.records import SegmentMode, Utterance
 
 _BYTES_PER_SECOND = 24_000  # a guess that is good enough to size batches by
 _CUTTING = {"vad", "padding_seconds", "min_pause_seconds", "min_seconds", "max_seconds"}
@@ -56,48 +59,90 @@ class Analyse:
         return findings
 
 
+class _Analyser:
+    """Runs Analyse on what is not in the cache."""
+
+    def __init__(self, recipe: Recipe, store: Store, batches: Batches, ledger: Ledger) -> None:
+        self._work = Analyse(recipe.audio, recipe.limits.max_recording_hours)
+        self._version = key_of(analysis_version(), recipe.audio.model_dump(include=_CUTTING), self._work.max_hours)
+        self._cached = store.table("analysis", Finding)  # type: ignore[arg-type, var-annotated]
+        self._batches, self._ledger = batches, ledger
+        self._used: set[str] = set()
+
+    def __call__(self, targets: Mapping[Take, tuple[Target, ...]]) -> dict[Take, Analysis]:
+        requests = {take: self._request(take, own) for take, own in targets.items()}
+        self._used.update(request.key for request in requests.values())
+        missing = [request for request in requests.values() if request.key not in self._cached]
+        missing.sort(key=lambda request: -request.content.stamp.size)  # a long recording that came last would run alone
+        costs = [0.5 + request.content.stamp.size / _BYTES_PER_SECOND for request in missing]
+
+        passing: dict[str, Finding] = {}  # not the content's fault, perhaps, so the next build tries again
+        for findings, faults in self._batches.run("analyse", self._work, missing, costs, 150, 3000):
+            passing |= {request.key: (fault.reason, fault.detail) for request, fault in faults}
+            passing |= {key: why for key, why in findings.items() if isinstance(why, tuple) and why[0] == "changed"}
+            self._cached.put({key: found for key, found in findings.items() if key not in passing})
+
+        analyses = {}
+        for take, request in requests.items():
+            found = passing.get(request.key) or self._cached[request.key]
+            if isinstance(found, Analysis):
+                analyses[take] = found
+            else:
+                self.refuse(take, Unusable(*found))
+        return analyses
+
+    def cut(self, timed: Mapping[Take, Sequence[Utterance]]) -> dict[Take, list[Clip]]:
+        """Clips at the times that a model found, measured like any other."""
+        targets = {take: tuple(Target(u.span_ms, "never", True) for u in own) for take, own in timed.items() if own}
+        return {take: _clips(take, timed[take], found, self._ledger) for take, found in self(targets).items()}
+
+    def refuse(self, take: Take, refusal: Unusable) -> None:
+        self._ledger.drop(take.recording.source, refusal.reason, refusal.detail, part_name(take.channel, None))
+
+    def tidy(self) -> None:
+        self._cached.keep_only(self._used)
+
+    def _request(self, take: Take, targets: tuple[Target, ...]) -> Request:
+        key = f"{take.content.recording_id}/{key_of(self._version, take.content.sha256, take.channel, targets)}"
+        return Request(key, take.recording.path, take.content, take.channel, targets)
+
+
 def analyse(
     takes: list[Take], recipe: Recipe, store: Store, batches: Batches, ledger: Ledger
 ) -> tuple[list[Clip], float]:
     """The clips, in order of id, and the seconds of recordings that they were found in."""
-    cached = store.table("analysis", Finding)  # type: ignore[arg-type, var-annotated]
-    max_hours = recipe.limits.max_recording_hours
-    version = key_of(analysis_version(), recipe.audio.model_dump(include=_CUTTING), max_hours)
-    requests = {take: _request(take, version) for take in takes}
-    missing = [request for request in requests.values() if request.key not in cached]
-    missing.sort(key=lambda request: -request.content.stamp.size)  # a long recording that came last would run alone
-    costs = [0.5 + request.content.stamp.size / _BYTES_PER_SECOND for request in missing]
-
-    passing: dict[str, Finding] = {}  # not the content's fault, perhaps, so the next build tries again
-    for findings, faults in batches.run("analyse", Analyse(recipe.audio, max_hours), missing, costs, 150, 3000):
-        passing |= {request.key: (fault.reason, fault.detail) for request, fault in faults}
-        passing |= {key: found for key, found in findings.items() if isinstance(found, tuple) and found[0] == "changed"}
-        cached.put({key: found for key, found in findings.items() if key not in passing})
-    cached.keep_only({request.key for request in requests.values()})
-
-    analyses = {}
-    for take, request in requests.items():
-        found = passing.get(request.key) or cached[request.key]
-        if isinstance(found, Analysis):
-            analyses[take] = found
-        else:
-            ledger.drop(take.recording.source, *found, part_name(take.channel, None))
-    seconds = {take.content.sha256: found.length / found.sample_rate for take, found in analyses.items()}
+    analyser = _Analyser(recipe, store, batches, ledger)
+    analyses = analyser({take: _targets(take) for take in takes})
+    ledger.decoded = {take.recording.source: found.length / found.sample_rate for take, found in analyses.items()}
+    seconds = {take.content.sha256: ledger.decoded[take.recording.source] for take in analyses}
     unique = without_duplicates(list(analyses), lambda take: analyses[take].digest, ledger)
-    clips = [clip for take in unique for clip in _clips(take, analyses[take], ledger)]
-    return sorted(clips, key=lambda clip: clip.id), sum(seconds.values())
+    to_align = dict.fromkeys(take for take in unique if recipe.transcribe and _needs_aligning(take, analyses[take]))
+    clips = {take: _clips(take, take.utterances, analyses[take], ledger) for take in unique if take not in to_align}
+    passes = Passes(analyses, store, batches, analyser.refuse)
+    if recipe.transcribe or recipe.voices:
+        from corpus.pipeline.listen import listen
+        from corpus.pipeline.listening import Listening
+
+        clips = listen(Listening(recipe, passes, ledger, analyser.cut), clips, list(to_align))
+    passes.tidy()
+    analyser.tidy()
+    return sorted((clip for own in clips.values() for clip in own), key=lambda clip: clip.id), sum(seconds.values())
 
 
-def _request(take: Take, version: str) -> Request:
-    targets = tuple(Target(u.span_ms, take.recording.segment, bool(u.text or u.label)) for u in take.utterances)
-    key = f"{take.content.recording_id}/{key_of(version, take.content.sha256, take.channel, targets)}"
-    return Request(key, take.recording.path, take.content, take.channel, targets)
+def _targets(take: Take) -> tuple[Target, ...]:
+    segment: SegmentMode = "always" if take.recording.segment == "prompts" else take.recording.segment
+    return tuple(Target(u.span_ms, segment, bool(u.text or u.label)) for u in take.utterances)
 
 
-def _clips(take: Take, analysis: Analysis, ledger: Ledger) -> list[Clip]:
+def _needs_aligning(take: Take, analysis: Analysis) -> bool:
+    said = take.utterances[0]
+    return analysis.outcomes[0].reason == "too_long" and bool(said.text) and not (said.label or said.span_ms)
+
+
+def _clips(take: Take, utterances: Sequence[Utterance], analysis: Analysis, ledger: Ledger) -> list[Clip]:
     source, rate = take.recording.source, analysis.sample_rate
     clips: dict[str, Clip] = {}
-    for utterance, outcome in zip(take.utterances, analysis.outcomes, strict=True):
+    for utterance, outcome in zip(utterances, analysis.outcomes, strict=True):
         if not outcome.cuts:
             ledger.drop(source, outcome.reason, outcome.detail, part_name(take.channel, span_seconds(utterance)))
         for cut in outcome.cuts:

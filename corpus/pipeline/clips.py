@@ -17,6 +17,11 @@ class Take(Struct, frozen=True, gc=False):
     channel: int | None
     utterances: tuple[Utterance, ...]
 
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """Of its untimed text."""
+        return self.utterances[0].lines or (self.utterances[0].text or "",)
+
 
 class Clip(Struct, frozen=True, gc=False):
     id: str
@@ -49,6 +54,10 @@ class Clip(Struct, frozen=True, gc=False):
         return (self.cut.end - self.cut.start) / self.sample_rate
 
     @property
+    def span_ms(self) -> tuple[int, int]:
+        return self.cut.start * 1000 // self.sample_rate, self.cut.end * 1000 // self.sample_rate
+
+    @property
     def stretch(self) -> Stretch:
         return Stretch(self.recording_id, self.take.channel, self.start, self.end)
 
@@ -56,6 +65,11 @@ class Clip(Struct, frozen=True, gc=False):
     def part(self) -> str:
         whole = not self.cut.piece and self.utterance.span_ms is None
         return part_name(self.take.channel, None if whole else (self.start, self.end))
+
+
+def is_prompted(take: Take) -> bool:
+    """A file that has a label or timed annotations needs no model to say which prompts it holds."""
+    return take.recording.segment == "prompts" and not any(u.label or u.span_ms for u in take.utterances)
 
 
 def span_seconds(utterance: Utterance) -> tuple[float, float] | None:

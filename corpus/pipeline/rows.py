@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from corpus.pipeline.assign import known_speaker
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.models import published_settings
 from corpus.release.provenance import Origin
@@ -64,9 +65,7 @@ def describe(recipe: Recipe, augmentation: Augmentation | None, register: Regist
     splits = {
         split: "listed speakers" if isinstance(value, tuple) else value for split, value in recipe.splits if value
     }
-    by_speaker = register.assignment.by == "speaker" and any(
-        clip.pseudonym and clip.utterance.speaker_source != "model" for clip in clips
-    )
+    by_speaker = register.assignment.by == "speaker" and any(map(known_speaker, clips))
     return Description(
         name=recipe.name,
         description=recipe.description,

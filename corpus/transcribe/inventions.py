@@ -19,6 +19,10 @@ def without_loops(text: str) -> str:
     return _PHRASE_LOOP.sub(r"\1", _LETTER_LOOP.sub(r"\1", text) + " ").strip()
 
 
+def has_loop(text: str) -> bool:
+    return without_loops(text) != text
+
+
 def is_invented(text: str) -> bool:
     """Whether there is nothing but credits, signs or a caption such as [music]."""
     return not _CREDIT.sub("", fold(text, "lenient")).strip()

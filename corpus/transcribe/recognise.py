@@ -3,18 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from corpus.audio import vad
 from corpus.audio.samples import Samples
 from corpus.pretrained.mel import RATE
-from corpus.transcribe.inventions import is_invented, without_loops
+from corpus.transcribe.inventions import has_loop, is_invented, without_loops
+from corpus.transcribe.letters import letters_of
 from corpus.transcribe.whisper import FULL_SECONDS, Decoded, Whisper, load_whisper
 from schemas.hearing import Heard, Word
 from schemas.listening import Transcribe
 
-_BATCH = 8
+_BATCH_SECONDS, _GPU_BATCH_SECONDS = 80, 480
+_MOST_TRIED = 10
 # Whisper needs some silence after the speech to know that it is over. The window depends on the clip alone, so a
 # draft is the same whatever shares its batch.
 _STEP_SECONDS, _SILENCE_SECONDS, _SHORTEST_WINDOW = 2, 3, 10
@@ -22,48 +27,66 @@ _SPEECH_CHANCE, _SPEECH_FRAMES = 0.5, 3
 _NO_SPEECH, _UNSURE = 0.6, -1.0
 
 
+class _Piece(NamedTuple):
+    owner: int
+    offset_ms: int
+    samples: Samples
+    candidates: Sequence[str]
+
+
 def recognise(
     clips: Sequence[Samples],
     settings: Transcribe,
     *,
     timed: bool = False,
-    candidates: Sequence[str] = (),
+    candidates: Sequence[Sequence[str]] = (),
     on_batch: Callable[[], None] = lambda: None,
 ) -> list[Heard]:
-    """What is said in each 16 kHz clip; if `timed`, when; and how well each of the `candidates` fits it."""
+    """What is said in each 16 kHz clip; if `timed`, when; and how well each of its `candidates` fits it."""
     whisper = load_whisper(settings.model, settings.device)
-    pieces = [(owner, start, piece) for owner, clip in enumerate(clips) for start, piece in _pieces(clip)]
+    fitted = settings.window == "fitted" or (settings.window == "auto" and whisper.is_small)
     alike = defaultdict(list)
-    for index, (_, _, piece) in enumerate(pieces):
-        if _has_speech(piece):
-            alike[math.ceil(len(piece) / RATE / _STEP_SECONDS) * _STEP_SECONDS].append(index)
-    heard = {}
-    for seconds, indexes in alike.items():
-        for first in range(0, len(indexes), _BATCH):
-            batch = indexes[first : first + _BATCH]
-            found = _hear(whisper, [pieces[index][2] for index in batch], seconds, settings, timed, candidates)
-            heard.update(zip(batch, found, strict=True))
+    for owner, clip in enumerate(clips):
+        for start, samples in _pieces(clip):
+            if _has_speech(samples):
+                piece = _Piece(owner, start * 1000 // RATE, samples, candidates[owner] if candidates else ())
+                alike[math.ceil(len(samples) / RATE / _STEP_SECONDS) * _STEP_SECONDS].append(piece)
+    parts: list[dict[int, Heard]] = [{} for _ in clips]
+    for seconds, pieces in alike.items():
+        window = min(max(seconds + _SILENCE_SECONDS, _SHORTEST_WINDOW), FULL_SECONDS) if fitted else FULL_SECONDS
+        size = (_GPU_BATCH_SECONDS if whisper.on_gpu else _BATCH_SECONDS) // window
+        for batch in (pieces[first : first + size] for first in range(0, len(pieces), size)):
+            for piece, heard in zip(batch, _hear(whisper, batch, seconds, window, timed), strict=True):
+                parts[piece.owner][piece.offset_ms] = heard
             on_batch()
-    parts: list[list[tuple[int, Heard]]] = [[] for _ in clips]
-    for index, found in sorted(heard.items()):
-        parts[pieces[index][0]].append((pieces[index][1] * 1000 // RATE, found))
-    return [_joined(of_clip) for of_clip in parts]
+    return [_joined(sorted(of_clip.items())) for of_clip in parts]
 
 
-def _hear(
-    whisper: Whisper, clips: list[Samples], seconds: int, settings: Transcribe, timed: bool, candidates: Sequence[str]
-) -> Iterator[Heard]:
-    fitted = min(max(seconds + _SILENCE_SECONDS, _SHORTEST_WINDOW), FULL_SECONDS)
-    encoded = whisper.encode(clips, FULL_SECONDS if settings.window == "full" else fitted)
+def _hear(whisper: Whisper, batch: list[_Piece], seconds: int, window: int, timed: bool) -> Iterator[Heard]:
+    encoded = whisper.encode([piece.samples for piece in batch], window)
     decoded = whisper.decode(encoded, seconds)
-    lengths = [len(clip) for clip in clips]
-    words = whisper.words(encoded, [one.tokens for one in decoded], lengths) if timed else [()] * len(clips)
-    fits = [whisper.log_probabilities(encoded, text) for text in candidates]
     for index, one in enumerate(decoded):
-        yield _draft(whisper.text(one.tokens), one, words[index], tuple(round(fit[index], 2) for fit in fits))
+        # People repeat themselves too, so repeats are forbidden only where Whisper has fallen into a loop.
+        if has_loop(whisper.text(one.tokens)):
+            (decoded[index],) = whisper.decode(whisper.encode([batch[index].samples], window), seconds, repeating=False)
+    texts = [whisper.text(one.tokens) for one in decoded]
+    lengths = [len(piece.samples) for piece in batch]
+    words = whisper.words(encoded, [one.tokens for one in decoded], lengths) if timed else [()] * len(batch)
+    fits: list[dict[str, float]] = [{} for _ in batch]
+    for asked in zip_longest(*map(_nearest, texts, (piece.candidates for piece in batch)), fillvalue=""):
+        for found, text, fit in zip(fits, asked, whisper.fits(encoded, asked), strict=True):
+            found[text] = fit
+    for index, piece in enumerate(batch):
+        yield _draft(texts[index], decoded[index], words[index], tuple(map(fits[index].get, piece.candidates)))
 
 
-def _draft(written: str, decoded: Decoded, words: tuple[Word, ...], fits: tuple[float, ...]) -> Heard:
+def _nearest(heard: str, candidates: Sequence[str]) -> list[str]:
+    """Each candidate costs a pass of the decoder, so of a long list only the likely ones are tried."""
+    letters = letters_of(heard)
+    return sorted(candidates, key=lambda text: Indel.normalized_distance(letters, letters_of(text)))[:_MOST_TRIED]
+
+
+def _draft(written: str, decoded: Decoded, words: tuple[Word, ...], fits: tuple[float | None, ...]) -> Heard:
     text = without_loops(written)
     if is_invented(text) or (decoded.no_speech > _NO_SPEECH and decoded.log_probability < _UNSURE):
         return Heard(fits=fits)

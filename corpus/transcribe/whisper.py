@@ -1,7 +1,7 @@
 """Whisper on CTranslate2: tokens in and out, and nothing of what makes a draft fit to keep."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import ctranslate2
@@ -19,6 +19,7 @@ FULL_SECONDS = 30
 _BEAMS = 5
 _TOKENS_PER_SECOND, _SPARE_TOKENS = 12, 8  # quick Arabic takes about 8; past this bound Whisper is in a loop
 _MOST_TOKENS = 224
+_SMALL_WIDTH = 768
 _LEVEL = 0.1
 _MS_PER_STEP = 20
 # Dialect speakers switch to French and English. Any other script is Whisper losing its way.
@@ -47,6 +48,10 @@ class Whisper:
             raise AswatError(f"transcribe.model: the model in {folder} can't be loaded: {error}") from error
         if not self._model.is_multilingual:
             raise AswatError(f"transcribe.model: {model} knows only English")
+        self.on_gpu = on_gpu
+        silence = self.encode([np.zeros(RATE, np.float32)], 2)
+        self.is_small = silence.shape[2] <= _SMALL_WIDTH
+        self._unheard = lru_cache(4096)(lambda text: self._log_probabilities(silence, [text])[0])
         start = ("<|startoftranscript|>", "<|ar|>", "<|transcribe|>", "<|notimestamps|>")
         self._start = [self._tokenizer.token_to_id(token) for token in start]
 
@@ -55,13 +60,14 @@ class Whisper:
         spectra = np.stack([self._spectrum(clip, seconds) for clip in clips])
         return self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(spectra)))
 
-    def decode(self, encoded: Any, seconds: float, beams: int = _BEAMS) -> list[Decoded]:
+    def decode(self, encoded: Any, seconds: float, *, repeating: bool = True) -> list[Decoded]:
         """`seconds` bounds the length of the clips, and so of their texts."""
         results = self._model.generate(
             encoded,
             [self._start] * encoded.shape[0],
-            beam_size=beams,
+            beam_size=_BEAMS,
             max_length=2 * min(round(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS, _MOST_TOKENS),  # it uses half
+            no_repeat_ngram_size=0 if repeating else 2,
             suppress_tokens=self._suppressed,
             return_scores=True,
             return_no_speech_prob=True,
@@ -77,10 +83,15 @@ class Whisper:
         results = self._model.align(encoded, self._start[:-1], [tokens or [0] for tokens in texts], frames)
         return [self._timed(tokens, result.alignments) for tokens, result in zip(texts, results, strict=True)]
 
-    def log_probabilities(self, encoded: Any, text: str) -> list[float]:
-        """Of this text, in each of the clips."""
-        tokens = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids[:_MOST_TOKENS]
-        results = self._model.align(encoded, self._start[:-1], [tokens] * encoded.shape[0], 20)
+    def fits(self, encoded: Any, texts: Sequence[str]) -> list[float]:
+        """How much likelier each clip makes its text than silence does, as a log. Rare words are thus not held
+        against a text: a right one scores about 20, and a wrong one about -3."""
+        found = self._log_probabilities(encoded, texts)
+        return [round(value - self._unheard(text), 2) for text, value in zip(texts, found, strict=True)]
+
+    def _log_probabilities(self, encoded: Any, texts: Sequence[str]) -> list[float]:
+        tokens = [self._tokenizer.encode(f" {text}", add_special_tokens=False).ids[:_MOST_TOKENS] for text in texts]
+        results = self._model.align(encoded, self._start[:-1], tokens, 20)
         return [float(np.log(np.maximum(result.text_token_probs, 1e-12)).sum()) for result in results]
 
     def _timed(self, tokens: list[int], path: list[tuple[int, int]]) -> tuple[Word, ...]:

@@ -9,7 +9,7 @@ from corpus.audio.samples import Samples, power
 from corpus.pretrained.mel import RATE
 from schemas.listening import GE2E
 
-_LEVEL = 10 ** (-26 / 20)  # GE2E's spectrum is not logarithmic, so it would hear a change of gain as a change of voice
+_LEVEL = 10 ** (-23 / 20)  # GE2E's spectrum is not logarithmic, so it would hear a change of gain as a change of voice
 _SHORTEST = RATE // 2
 
 

@@ -1,0 +1,132 @@
+"""Placing the sentences of an untimed text in its recording.
+
+The recogniser's letters give each sentence its likely places, and the lattice their chances. Where these leave a
+doubt, the recogniser hears each rival place alone, and says how well the sentence fits it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.text.buckwalter import from_buckwalter
+from corpus.text.profiles import fold
+from corpus.transcribe.lattice import Options, chances
+from corpus.transcribe.letters import letters_of
+from corpus.transcribe.long_sentences import within_limit
+from corpus.transcribe.outline import between
+from corpus.transcribe.pauses import ending_chances
+from corpus.transcribe.placing import MISHEARD, Places, find_places, likeness
+from corpus.transcribe.script import sentences_of
+from corpus.transcribe.track import Track, track_of
+from schemas.hearing import Alignment, Heard, Outline, Placed, SpanMs
+from schemas.processing import Audio
+
+# Hears spans, which come in order, each with a text to try.
+HearAgain = Callable[[Sequence[tuple[SpanMs, tuple[str, ...]]]], list[Heard]]
+
+_SURE, _PLAIN, _RIVAL = 0.8, 0.95, 0.02  # chances: to be published, to need no second hearing, to get one
+_MOST_RIVALS = 3
+_SAME_SECONDS = 0.12  # two places whose edges differ by less speech hold the same words
+# Log-odds:
+_SAID, _STRAY = 4.0, -1.5
+_PLAIN_LETTERS, _LEAST_LETTERS = 4.0, 0.0
+_PLAIN_ENDING = 0.2
+_FIT_WEIGHT, _CHANCE_FIT, _LIKENESS_WEIGHT = 0.6, 4.0, 0.2
+
+
+class _Best(NamedTuple):
+    first: int
+    last: int
+    chance: float
+    by_letters: float
+
+
+def align(
+    lines: Sequence[str], buckwalter: bool, outline: Outline, passages: Sequence[Heard], audio: Audio, again: HearAgain
+) -> Alignment:
+    arabic = from_buckwalter if buckwalter else str
+    track, padding = track_of(outline, passages), round(audio.padding_seconds * 1000)
+    longest = round(audio.max_seconds * 1000)
+    texts = within_limit(sentences_of(lines), lambda text: letters_of(arabic(text)), track, audio.max_seconds)
+    letters = [letters_of(arabic(text)) for text in texts]
+    places = list(find_places(letters, track, max(longest - 2 * padding, longest // 2)))
+
+    plain = [best[:2] for best in _weigh(places, track, track.endings)[1] if best and _is_plain(best, track.endings)]
+    endings = ending_chances(track.gaps, plain)
+    odds, bests = _weigh(places, track, endings)
+    doubtful = [index for index, best in enumerate(bests) if best and not _is_plain(best, endings)]
+    for index in doubtful:
+        places[index] = places[index].only(_rivals(places[index], odds[index], track))
+    asked = sorted(
+        (between(track.gaps[first], track.gaps[last]), index, rival)
+        for index in doubtful
+        for rival, (first, last) in enumerate(zip(places[index].firsts, places[index].lasts, strict=True))
+    )
+    for (_, index, rival), heard in zip(
+        asked, again([(span, (fold(arabic(texts[i]), "plain"),)) for span, i, _ in asked]), strict=True
+    ):
+        places[index].by_letters[rival] = _reconsidered(places[index].by_letters[rival], letters[index], heard)
+
+    def span(first: int, last: int) -> SpanMs:
+        spare = (longest - (track.gaps[last].start - track.gaps[first].end)) // 2
+        return between(track.gaps[first], track.gaps[last], min(padding, spare))
+
+    sentences, left_over, reached = [], [], 0
+    for text, own, best in zip(texts, letters, _weigh(places, track, endings)[1], strict=True):
+        if best and best.chance >= _SURE and best.by_letters >= _LEAST_LETTERS and best.first >= reached:
+            sentences.append(Placed(text, span(best.first, best.last), round(best.chance, 3), True))
+            left_over.append((reached, best.first))
+            reached = best.last
+        elif own:  # a line such as [laughter] has nothing to place
+            likely = best if best and best.chance > 0.2 else None
+            sentences.append(Placed(text, likely and span(*likely[:2]), likely.chance if likely else 0, False))
+    left_over.append((reached, len(track.gaps) - 1))
+    spoken = [(first, last) for first, last in left_over if track.positions[first] < track.positions[last]]
+    return Alignment(tuple(sentences), tuple(between(track.gaps[first], track.gaps[last]) for first, last in spoken))
+
+
+def _weigh(places: Sequence[Places], track: Track, endings: np.ndarray) -> tuple[list[np.ndarray], list[_Best | None]]:
+    """The chance of each place, and each sentence's best."""
+    edges, within = np.log(endings) / 2, np.cumsum(np.log1p(-endings))  # an edge is shared with a neighbour
+    options = [
+        Options(
+            firsts, lasts, _SAID + length + letters + edges[firsts] + edges[lasts] + within[lasts - 1] - within[firsts]
+        )
+        for firsts, lasts, length, letters in places
+    ]
+    odds = chances(options, edges + _STRAY)
+    bests: list[_Best | None] = []
+    for own, chance in zip(places, odds, strict=True):
+        if chance.sum() < _RIVAL:
+            bests.append(None)
+            continue
+        top = int(chance.argmax())
+        pooled = min(float(chance[_same(own, top, track)].sum()), 1.0)
+        bests.append(_Best(int(own.firsts[top]), int(own.lasts[top]), pooled, float(own.by_letters[top])))
+    return odds, bests
+
+
+def _is_plain(best: _Best, endings: np.ndarray) -> bool:
+    paused = min(endings[best.first], endings[best.last]) >= _PLAIN_ENDING
+    return paused and best.chance >= _PLAIN and best.by_letters >= _PLAIN_LETTERS
+
+
+def _same(places: Places, index: int, track: Track) -> np.ndarray:
+    starts, ends = track.seconds[places.firsts], track.seconds[places.lasts]
+    return (abs(starts - starts[index]) <= _SAME_SECONDS) & (abs(ends - ends[index]) <= _SAME_SECONDS)
+
+
+def _rivals(places: Places, odds: np.ndarray, track: Track) -> np.ndarray:
+    kept, left = [], odds.copy()
+    while len(kept) < _MOST_RIVALS and (not kept or left.max() >= _RIVAL):
+        kept.append(int(left.argmax()))
+        left[_same(places, kept[-1], track)] = 0
+    return np.array(kept)
+
+
+def _reconsidered(earlier: float, letters: str, heard: Heard) -> float:
+    if not heard.fits or heard.fits[0] is None:  # the detector heard no speech there
+        return MISHEARD
+    alike = earlier + max(likeness(letters, letters_of(heard.text)), MISHEARD)
+    return _LIKENESS_WEIGHT * alike + _FIT_WEIGHT * (heard.fits[0] - _CHANCE_FIT)

@@ -1,0 +1,65 @@
+"""Which prompt of a list each take of a session is.
+
+A small model hears lone words badly, so the order helps: a hidden Markov model learns from the session itself how
+often its speaker repeats a prompt, goes on to the next, or jumps.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corpus.transcribe.letters import letters_of
+from corpus.transcribe.placing import MISHEARD, likeness
+from schemas.hearing import Heard
+
+_SURE = 0.9
+_ASIDE = 0.05  # the chance that a take is no prompt at all
+_ROUNDS = 5
+_LIKENESS_WEIGHT, _FIT_WEIGHT, _CHANCE_FIT = 0.3, 0.8, 2.0
+_UNTRIED_FIT = -2.0
+
+
+def match_prompts(prompts: Sequence[str], takes: Sequence[Heard]) -> list[tuple[int | None, float]]:
+    """For each take, the index of its prompt, or None if that is not sure; and its chance."""
+    if not takes:
+        return []
+    odds = np.exp(np.array([_evidence(prompts, take) for take in takes]).clip(-30, 30))
+    count = len(prompts)
+    moves = np.stack([np.eye(count), np.roll(np.eye(count), 1, axis=1), np.full((count, count), 1 / count)])
+    shares = np.full(len(moves), 1 / len(moves))
+    for _ in range(_ROUNDS):
+        chances, used = _posteriors(odds, moves * shares[:, None, None])
+        shares = (used + 1) / (used + 1).sum()
+    best = chances.argmax(axis=1)
+    return [
+        (int(i) if row[i] >= _SURE else None, round(float(row[i]), 3)) for i, row in zip(best, chances, strict=True)
+    ]
+
+
+def _evidence(prompts: Sequence[str], take: Heard) -> list[float]:
+    """The log-odds that the take is each prompt, against its being something else."""
+    heard, odds = letters_of(take.text), []
+    for prompt, fit in zip(prompts, take.fits or [None] * len(prompts), strict=True):
+        alike = max(likeness(letters_of(prompt), heard), MISHEARD)
+        odds.append(_LIKENESS_WEIGHT * alike + _FIT_WEIGHT * ((_UNTRIED_FIT if fit is None else fit) - _CHANCE_FIT))
+    return odds
+
+
+def _posteriors(odds: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The chance of each prompt in each take, and how often each kind of move was made.
+
+    The state is the last prompt that was read, which an aside leaves as it is.
+    """
+    count = odds.shape[1]
+    steps = [(1 - _ASIDE) * moves.sum(axis=0) * row + _ASIDE * np.eye(count) for row in odds]
+    before, after = [np.full(count, 1 / count)], [np.ones(count)]
+    for forth, back in zip(steps, reversed(steps), strict=True):
+        before.append((ahead := before[-1] @ forth) / ahead.sum())
+        after.append((behind := back @ after[-1]) / behind.sum())
+    by_move = np.array(
+        [
+            (1 - _ASIDE) * (earlier @ moves) * row * later / (earlier @ step @ later)
+            for earlier, row, step, later in zip(before, odds, steps, after[-2::-1], strict=False)
+        ]
+    )
+    return by_move.sum(axis=1), by_move.sum(axis=(0, 2))

@@ -1,0 +1,57 @@
+"""All that was heard in a recording, as one string of letters with the place of each gap in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.transcribe.letters import letters_of
+from corpus.transcribe.pauses import ending_chances
+from schemas.hearing import Gap, Heard, Outline
+
+_USUAL_PACE = 8.0
+_SLOWEST_MS = 110  # for a letter
+_SNAP_MS = 100  # Whisper times a word about this well
+
+
+@dataclass(frozen=True)
+class Track:
+    gaps: Sequence[Gap]
+    letters: str
+    # For each gap:
+    starts: np.ndarray
+    ends: np.ndarray
+    positions: np.ndarray  # the letters before it
+    seconds: np.ndarray  # the speech before it
+    endings: np.ndarray  # the chance that a sentence ends there, before any is placed
+
+    @property
+    def pace(self) -> float:
+        """Letters a second of speech; the usual, where there is too little to tell."""
+        return (len(self.letters) + 5 * _USUAL_PACE) / (self.seconds[-1] + 5)
+
+
+def track_of(outline: Outline, passages: Sequence[Heard]) -> Track:
+    gaps = outline.gaps
+    starts, ends = np.array([(gap.start, gap.end) for gap in gaps]).T
+    spoken = np.concatenate([[0], np.cumsum(starts[1:] - ends[:-1])])
+    # Whisper counts a pause to the word after it, so a word's letters are spread over its speech alone.
+    words = [
+        (letters, word is heard.words[-1], min(offset + word.start, end), min(offset + word.end, end))
+        for (offset, end), heard in zip(outline.passages, passages, strict=True)
+        for word in heard.words
+        if (letters := letters_of(word.text))
+    ]
+    clock = np.column_stack([starts, ends]).ravel(), np.repeat(spoken, 2)
+    bounds = np.interp([span for _, _, *span in words], *clock)
+    times = [np.zeros(0)]
+    for (letters, is_last, *_), (start, end) in zip(words, bounds, strict=True):
+        # A word also takes up any speech before it that Whisper skipped, and the last word any after it.
+        spare = max(0, end - start - _SLOWEST_MS * (len(letters) + 1))
+        start, end = (start, end - spare) if is_last else (start + spare, end)
+        margin = min(_SNAP_MS, (end - start) / 2.01)
+        times.append(np.linspace(start + margin, end - margin, len(letters)))
+    positions = np.searchsorted(np.maximum.accumulate(np.concatenate(times)), spoken)
+    text = "".join(letters for letters, *_ in words)
+    positions[0], positions[-1] = 0, len(text)
+    return Track(gaps, text, starts, ends, positions, spoken / 1000, ending_chances(gaps))

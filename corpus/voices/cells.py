@@ -1,0 +1,65 @@
+"""A recording's speech in cells of about half a second, each with the voice vector of the speech around it."""
+
+from collections.abc import Callable
+from itertools import accumulate, groupby, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.audio.decode import excerpts
+from corpus.audio.samples import Samples
+from corpus.audio.scan import Scan
+from corpus.audio.segment import speech_spans
+from corpus.audio.vad import FRAME_SECONDS
+from corpus.pretrained.excerpts import Sound
+from corpus.pretrained.mel import RATE
+from corpus.voices.encoders import embed
+from schemas.hearing import SpanMs
+
+_CELL_MS, _WINDOW_MS = 500, 1600
+_PAUSE_MS = 250  # a shorter one does not end a run of speech
+_ENOUGH_MS = 1000  # the vector of a shorter run tells more of its words than of its voice, so it borrows speech
+_BATCH = 128
+
+
+class Cells(NamedTuple):
+    spans: list[SpanMs]
+    vectors: Samples
+    own_vectors: Samples  # of the cell's own run alone: less sure, but never a blend of two speakers' turns
+
+
+def embed_cells(path: str, scan: Scan, model: str, on_block: Callable[[], None] = lambda: None) -> Cells:
+    spans = [cell for span in speech_spans(scan) for cell in _divided(scan, *span)]
+    windows = _windows(spans, _ENOUGH_MS), _windows(spans, 0)
+    distinct = sorted({*windows[0], *windows[1]})
+    speech = Sound(path, scan.mix, scan.length).excerpts(spans, on_block)
+    clips = excerpts(speech, 0, ((start * RATE // 1000, end * RATE // 1000) for start, end in distinct))
+    vectors = [vector for batch in iter(lambda: list(islice(clips, _BATCH)), []) for vector in embed(batch, model)]
+    of_window = dict(zip(distinct, vectors, strict=True))
+    return Cells(spans, *(np.array([of_window[window] for window in kind]) for kind in windows))
+
+
+def _divided(scan: Scan, start: int, end: int) -> list[SpanMs]:
+    """Each border is at the quietest frame near it, since a turn may be cut there."""
+    first, last = start * 1000 // scan.sample_rate, end * 1000 // scan.sample_rate
+    frame_ms, reach = round(FRAME_SECONDS * 1000), 4
+    nominal = np.linspace(first, last, round((last - first) / _CELL_MS) + 1)[1:-1].astype(int) // frame_ms
+    quietest = [frame - reach + int(scan.power[frame - reach : frame + reach + 1].argmin()) for frame in nominal]
+    borders = [first, *(int(frame * frame_ms + frame_ms // 2) for frame in quietest), last]
+    return [cell for cell in pairwise(borders) if cell[0] < cell[1]]
+
+
+def _windows(spans: list[SpanMs], enough_ms: int) -> list[SpanMs]:
+    """Each cell's window, in the time of the speech with its pauses taken out."""
+    edges = [0, *accumulate(end - start for start, end in spans)]
+    run_of = [0, *accumulate(after[0] - before[1] >= _PAUSE_MS for before, after in pairwise(spans))]
+    windows = []
+    for _, members in groupby(range(len(spans)), run_of.__getitem__):
+        run = list(members)
+        low, high = edges[run[0]], edges[run[-1] + 1]
+        if high - low < enough_ms:
+            low, high = 0, edges[-1]
+        for cell in run:
+            start = max(low, min((edges[cell] + edges[cell + 1] - _WINDOW_MS) // 2, high - _WINDOW_MS))
+            windows.append((start, min(start + _WINDOW_MS, high)))
+    return windows
