@@ -43,9 +43,8 @@ def measure(name: str, recipe: Path) -> None:
             time.sleep(0.05)
     if build.returncode:
         sys.exit(f"{name}: the build failed")
-    print(
-        f"{name:22} worker {worker / 1e6:4.0f} MB, main process {own / 1e6:4.0f} MB, {time.perf_counter() - start:.0f} s"
-    )
+    seconds = time.perf_counter() - start
+    print(f"{name:22} worker {worker / 1e6:4.0f} MB, main process {own / 1e6:4.0f} MB, {seconds:.0f} s")
     shutil.rmtree(recipe.parent / "out")
 
 

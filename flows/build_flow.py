@@ -44,7 +44,7 @@ def thread_runner(workers: int) -> TaskRunner[Any]:
 
 
 def run_flow(
-    plan: PlannedBuild, target: str, workers: int, runner: TaskRunner[Any], check: Callable[[], None] = lambda: None
+    plan: PlannedBuild, target: str, workers: int, runner: TaskRunner[Any], check: Callable[[], object] = lambda: None
 ) -> Summary:
     """`check` is called during every long wait, and raises if that wait would never end."""
     finished: list[Summary] = []
@@ -75,7 +75,7 @@ def _build(recipe: str, out: str, workers: int) -> None:
 
 
 def _execute(
-    jobs: Sequence[str], stall_seconds: float, workers: int, check: Callable[[], None]
+    jobs: Sequence[str], stall_seconds: float, workers: int, check: Callable[[], object]
 ) -> Generator[str, None, None]:
     """No more than `workers` tasks are out at once, so a build that stops leaves none queued."""
     waiting = iter(jobs)

@@ -21,7 +21,7 @@ class Container:
         if ignore_length:
             options["ignore_length"] = "1"
         try:
-            self._file = av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
+            self._file = av.open(f"file:{path}", container_options=options)
         except av.FFmpegError as error:
             raise Unusable("unreadable", f"not a sound file that can be decoded ({error.strerror})") from error
         self.damage: str | None = None
@@ -57,7 +57,8 @@ class Container:
             if converter is None or form != converting:
                 converter, converting = av.AudioResampler("flt", self._first.layout, self.sample_rate), form
             for converted in converter.resample(frame):
-                interleaved = np.frombuffer(converted.planes[0], np.float32, converted.samples * self.channels)
+                plane = memoryview(converted.planes[0])  # type: ignore[arg-type]
+                interleaved = np.frombuffer(plane, np.float32, converted.samples * self.channels)
                 yield interleaved.reshape(-1, self.channels).T
 
     def _decode(self) -> Iterator[av.AudioFrame]:

@@ -58,7 +58,7 @@ class Render:
         from corpus.pipeline.parts import PartWriter
 
         originals, copies = PartWriter(self.folder), PartWriter(self.folder)
-        refusals = {}
+        refusals: dict[str, Unusable] = {}
         for request in requests:
             counts = len(originals.sounds), len(copies.sounds)
             try:

@@ -32,7 +32,7 @@ class Survey:
 def survey(recipe: Recipe, base: Path, out: Path, store: Store, progress: Progress) -> Survey:
     lexicon = read_lexicon(base / Path(recipe.lexicon).expanduser()) if recipe.lexicon else None
     augment = recipe.augment or Augment()
-    noises = _sound_files(base, augment.noise and augment.noise.path, "augment.noise.path")
+    noises = _sound_files(base, augment.noise.path if augment.noise else None, "augment.noise.path")
     rooms = _sound_files(base, augment.rooms, "augment.rooms")
     plan = make_plan(recipe, base, out)
     contents = read_contents([*(recording.path for recording in plan.recordings), *noises, *rooms], store, progress)

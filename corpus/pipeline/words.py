@@ -27,7 +27,7 @@ class Prepare:
     def __call__(self, requests: Watched[Request]) -> dict[Request, PreparedText]:
         from corpus.text.prepare import prepare
 
-        prepared = {}
+        prepared: dict[Request, PreparedText] = {}
         for (dialect, buckwalter), alike in groupby(list(requests), lambda request: request[:2]):
             group = list(alike)
             texts = prepare([request.text for request in group], dialect or None, self.lexicon, buckwalter)

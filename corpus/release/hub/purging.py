@@ -38,10 +38,10 @@ def check_purgeable(repository: Repository, head: Snapshot, releases: list[Relea
             raise damaged(release, shard)
     ours = {shard.path for shard in head.manifest.shards} if head.manifest else set()
     doomed = sent - needed.keys()
-    for path, file in head.files.items():
-        if path not in ours and file.lfs and file.lfs.sha256 in doomed:
+    for name, file in head.files.items():
+        if name not in ours and file.lfs and file.lfs.sha256 in doomed:
             raise AswatError(
-                f"{path} in {repository.name} is a copy of a shard that the purge must destroy;"
+                f"{name} in {repository.name} is a copy of a shard that the purge must destroy;"
                 " delete it there, and push again"
             )
 
