@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 from corpus.pipeline.batches import all_cores
+from corpus.pipeline.head_start import head_start
 from corpus.pipeline.run import PlannedBuild
 from corpus.pipeline.workers import warm_up
 from flows.server import prefect_api
@@ -11,19 +12,25 @@ from schemas.summary import Summary
 
 
 def run_tracked(plan: PlannedBuild, target: str, workers: int | None, scheduler: str | None) -> Summary:
-    if not scheduler:
-        workers = workers or all_cores()
-        warm_up(workers)
-    with prefect_api(), ExitStack() as stack:
-        from flows.build_flow import run_flow, thread_runner
+    if scheduler:
+        return _on_cluster(plan, target, workers, scheduler)
+    workers = workers or all_cores()
+    warm_up(workers)
+    with ExitStack() as stack:
+        with head_start(plan, workers):
+            stack.enter_context(prefect_api())
+            from flows.build_flow import run_flow, thread_runner
+        return run_flow(plan, target, workers, thread_runner(workers))
 
-        if not scheduler:
-            assert workers
-            return run_flow(plan, target, workers, thread_runner(workers))
+
+def _on_cluster(plan: PlannedBuild, target: str, workers: int | None, scheduler: str) -> Summary:
+    with prefect_api():
+        from flows.build_flow import run_flow
+
         try:
             from flows.cluster import Cluster
         except ModuleNotFoundError as error:
             raise AswatError(f"--scheduler needs {error.name}: pip install 'aswat[dask]'") from error
-        cluster = stack.enter_context(Cluster(scheduler))
-        threads = cluster.check_workers(plan)
-        return run_flow(plan, target, workers or threads, cluster.runner(), cluster.check_alive)
+        with Cluster(scheduler) as cluster:
+            threads = cluster.check_workers(plan)
+            return run_flow(plan, target, workers or threads, cluster.runner(), cluster.check_alive)

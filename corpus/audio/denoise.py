@@ -12,8 +12,9 @@ from corpus.audio.samples import Samples
 
 _OVERLAP = 4
 _FRAMES_AT_ONCE = 2048  # bounds the memory of a very long clip
-_MEMORY = 0.9  # how much of a frame's SNR is predicted from the frame before; less is noisier, more smears onsets
-_FLOOR = 0.15  # the lowest gain
+# How much of a frame's SNR is predicted from the frame before; less is noisier, more smears onsets.
+_MEMORY = np.float32(0.9)
+_FLOOR = np.float32(0.15)  # the lowest gain
 
 
 def wiener(samples: Samples, pauses: Sequence[Samples], sample_rate: int) -> Samples:
@@ -26,9 +27,9 @@ def wiener(samples: Samples, pauses: Sequence[Samples], sample_rate: int) -> Sam
     output = np.zeros_like(padded)
     last_snr = np.zeros_like(noise)
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
-        spectra = np.fft.rfft(frames[first : first + _FRAMES_AT_ONCE] * window)
-        _attenuate(spectra, noise, last_snr, _MEMORY, _FLOOR)
-        _overlap_add(np.fft.irfft(spectra), window, output[first * hop :], hop)
+        spectra = _spectra(frames[first : first + _FRAMES_AT_ONCE], window)
+        _attenuate(spectra.view(np.float32), noise, last_snr)
+        _overlap_add(np.asarray(np.fft.irfft(spectra, norm="ortho"), np.float32), window, output[first * hop :], hop)
     return output[size : size + len(samples)] * np.float32(hop / np.square(window).sum())
 
 
@@ -56,29 +57,38 @@ def _window(sample_rate: int) -> Samples:
     return np.sin(np.pi * np.arange(size) / size).astype(np.float32)
 
 
+def _spectra(frames: Samples, window: Samples) -> NDArray[np.complex64]:
+    """With its default `norm`, NumPy transforms in double precision."""
+    return np.asarray(np.fft.rfft(frames * window, norm="ortho"), np.complex64)
+
+
 def _noise_spectrum(pauses: Sequence[Samples], window: Samples) -> Samples:
     size = len(window)
     # A pause that is shorter than the window is mirrored to fill it.
     filled = [pause if len(pause) >= size else np.pad(pause, (0, size - len(pause)), "symmetric") for pause in pauses]
     frames = np.concatenate([sliding_window_view(pause, size)[:: size // 2] for pause in filled])
-    spectra = np.fft.rfft(frames[:: len(frames) // _FRAMES_AT_ONCE + 1] * window)
-    return (np.square(spectra.real) + np.square(spectra.imag)).mean(axis=0) + np.float32(1e-12)
+    spectra = _spectra(frames[:: len(frames) // _FRAMES_AT_ONCE + 1], window)
+    return (np.square(spectra.real) + np.square(spectra.imag)).mean(axis=0) + np.float32(1e-15)
 
 
-@njit(cache=True, fastmath=True)
-def _attenuate(spectra: NDArray[np.complex64], noise: Samples, last_snr: Samples, memory: float, floor: float) -> None:
-    for frame in range(spectra.shape[0]):
-        for band in range(spectra.shape[1]):
-            value = spectra[frame, band]
-            observed = (value.real**2 + value.imag**2) / noise[band]
-            snr = memory * last_snr[band] + (1 - memory) * max(observed - 1, 0.0)
-            gain = snr / (1 + snr)
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _attenuate(spectra: Samples, noise: Samples, last_snr: Samples) -> None:
+    """A row holds each band's real and imaginary part in turn."""
+    zero, one = np.float32(0), np.float32(1)
+    for frame in range(len(spectra)):
+        parts = spectra[frame]
+        for band in range(len(noise)):
+            real, imaginary = parts[2 * band], parts[2 * band + 1]
+            observed = (real * real + imaginary * imaginary) / noise[band]
+            snr = _MEMORY * last_snr[band] + (one - _MEMORY) * max(observed - one, zero)
+            gain = snr / (one + snr)
             last_snr[band] = gain * gain * observed
-            spectra[frame, band] = value * max(gain, floor)
+            parts[2 * band], parts[2 * band + 1] = real * max(gain, _FLOOR), imaginary * max(gain, _FLOOR)
 
 
 @njit(cache=True, fastmath=True)
 def _overlap_add(frames: Samples, window: Samples, output: Samples, hop: int) -> None:
-    for frame in range(frames.shape[0]):
+    for frame in range(len(frames)):
+        added, target = frames[frame], output[frame * hop :]
         for index in range(len(window)):
-            output[frame * hop + index] += frames[frame, index] * window[index]
+            target[index] += added[index] * window[index]

@@ -48,21 +48,21 @@ def _k_weighting(sample_rate: int) -> NDArray[np.float64]:
     return np.array([shelf, [1, -2, 1, 2 * (k * k - 1) / scale, (1 - k / q + k * k) / scale]])
 
 
-@njit(cache=True)
+@njit(cache=True, fastmath={"contract"})
 def _gated_energy(samples: Samples, filters: NDArray[np.float64], hop: int, silent_ratio: float) -> float:
     b0, b1, b2, a1, a2 = filters[0]
     d1, d2 = filters[1, 3], filters[1, 4]
-    s1 = s2 = t1 = t2 = 0.0
+    x1 = x2 = s1 = s2 = w1 = w2 = 0.0  # the last two inputs, and outputs of each filter
     hops = np.zeros(len(samples) // hop + 1)
     for index in range(len(hops)):
         total = 0.0
         for sample in samples[index * hop : (index + 1) * hop]:
             # The offset, which the high-pass removes, keeps silence from decaying into slow subnormal numbers.
             value = sample + 1e-30
-            shelved = b0 * value + s1
-            s1, s2 = b1 * value - a1 * shelved + s2, b2 * value - a2 * shelved
-            weighted = shelved + t1
-            t1, t2 = -2 * shelved - d1 * weighted + t2, shelved - d2 * weighted
+            # The newest output comes last, so that a sample waits for one operation of the sample before.
+            shelved = b0 * value + b1 * x1 + b2 * x2 - a2 * s2 - a1 * s1
+            weighted = shelved - 2 * s1 + s2 - d2 * w2 - d1 * w1
+            x1, x2, s1, s2, w1, w2 = value, x1, shelved, s1, weighted, w1
             total += weighted * weighted
         hops[index] = total
     if len(hops) < 5:

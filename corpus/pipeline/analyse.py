@@ -1,6 +1,6 @@
 """The analyse step: decode each take, find its speech, and measure its noise."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from schemas.recipe import Recipe
 from schemas.records import SegmentMode, Utterance
 
 _BYTES_PER_SECOND = 24_000  # a guess that is good enough to size batches by
+_LEAST_COST, _MOST_COST = 150, 3000
 _CUTTING = {"vad", "padding_seconds", "min_pause_seconds", "min_seconds", "max_seconds"}
 
 # An analysis, or the reason and detail of a recording that has none.
@@ -70,18 +71,9 @@ class _Analyser:
         self._used: set[str] = set()
 
     def __call__(self, targets: Mapping[Take, tuple[Target, ...]]) -> dict[Take, Analysis]:
-        requests = {take: self._request(take, own) for take, own in targets.items()}
+        requests = {take: self.request(take, own) for take, own in targets.items()}
         self._used.update(request.key for request in requests.values())
-        missing = [request for request in requests.values() if request.key not in self._cached]
-        missing.sort(key=lambda request: -request.content.stamp.size)  # a long recording that came last would run alone
-        costs = [0.5 + request.content.stamp.size / _BYTES_PER_SECOND for request in missing]
-
-        passing: dict[str, Finding] = {}  # not the content's fault, perhaps, so the next build tries again
-        for findings, faults in self._batches.run("analyse", self._work, missing, costs, 150, 3000):
-            passing |= {request.key: (fault.reason, fault.detail) for request, fault in faults}
-            passing |= {key: why for key, why in findings.items() if isinstance(why, tuple) and why[0] == "changed"}
-            self._cached.put({key: found for key, found in findings.items() if key not in passing})
-
+        passing = self.fill_cache(requests.values(), _MOST_COST)
         analyses = {}
         for take, request in requests.items():
             found = passing.get(request.key) or self._cached[request.key]
@@ -90,6 +82,18 @@ class _Analyser:
             else:
                 self.refuse(take, Unusable(*found))
         return analyses
+
+    def fill_cache(self, requests: Iterable[Request], most_cost: float) -> dict[str, Finding]:
+        """Returns what is not cached: faults that may not be the content's, so that the next build tries again."""
+        missing = [request for request in requests if request.key not in self._cached]
+        missing.sort(key=lambda request: -request.content.stamp.size)  # a long recording that came last would run alone
+        costs = [0.5 + request.content.stamp.size / _BYTES_PER_SECOND for request in missing]
+        passing: dict[str, Finding] = {}
+        for findings, faults in self._batches.run("analyse", self._work, missing, costs, _LEAST_COST, most_cost):
+            passing |= {request.key: (fault.reason, fault.detail) for request, fault in faults}
+            passing |= {key: why for key, why in findings.items() if isinstance(why, tuple) and why[0] == "changed"}
+            self._cached.put({key: found for key, found in findings.items() if key not in passing})
+        return passing
 
     def cut(self, timed: Mapping[Take, Sequence[Utterance]]) -> dict[Take, list[Clip]]:
         """Clips at the times that a model found, measured like any other."""
@@ -102,7 +106,7 @@ class _Analyser:
     def tidy(self) -> None:
         self._cached.keep_only(self._used)
 
-    def _request(self, take: Take, targets: tuple[Target, ...]) -> Request:
+    def request(self, take: Take, targets: tuple[Target, ...]) -> Request:
         key = f"{take.content.recording_id}/{key_of(self._version, take.content.sha256, take.channel, targets)}"
         return Request(key, take.recording.path, take.content, take.channel, targets)
 
@@ -127,6 +131,12 @@ def analyse(
     passes.tidy()
     analyser.tidy()
     return sorted((clip for own in clips.values() for clip in own), key=lambda clip: clip.id), sum(seconds.values())
+
+
+def analyse_ahead(takes: list[Take], recipe: Recipe, store: Store, batches: Batches, ledger: Ledger) -> None:
+    """Only fills the cache, in small batches, so `batches` may stop at any of them."""
+    analyser = _Analyser(recipe, store, batches, ledger)
+    analyser.fill_cache((analyser.request(take, _targets(take)) for take in takes), 3 * _LEAST_COST)
 
 
 def _targets(take: Take) -> tuple[Target, ...]:

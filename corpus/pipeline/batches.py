@@ -80,6 +80,7 @@ class Batches:
         jobs = {}
         for number, (first, end) in enumerate(_ranges(costs, self.workers, least, most)):
             path = self.folder / f"{step}-{number}.job"
+            faults_path(path).unlink(missing_ok=True)  # it marks a job as done, and a step may run more than once
             path.write_bytes(pickle.dumps(Job(work, items[first:end])))
             jobs[str(path)] = (first, sum(costs[first:end]))
         done = 0.0

@@ -16,6 +16,8 @@ from schemas.errors import AswatError
 
 # Each worker has one core. More threads would only compete, and would change the order of sums.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+# glibc would hand each large array back to the system, and the next clip would fault its pages in again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _ATTEMPTS_PER_ITEM = 3
 _START_UP_SECONDS = 60  # a new worker may first have to compile kernels or load a model
 _LISTENING_SECONDS = 0.02  # replies are read in bunches: waking for each would cost more than a short clip does
@@ -27,7 +29,8 @@ class WorkerFault(AswatError):
 
 class _Worker:
     def __init__(self) -> None:
-        environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        environment = _KEEP_MEMORY | os.environ | _ONE_THREAD
+        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         command = [sys.executable, "-P", "-c", "from corpus.pipeline.worker import serve; serve()"]
         self.process = subprocess.Popen(
             command,

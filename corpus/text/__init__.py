@@ -1,7 +1,6 @@
 """Normalisation, numbers, diacritics and phonemes. Each verb loads what it needs when first used."""
 
-import importlib
-from typing import Any
+from corpus.lazy import lazy_verbs
 
 _VERBS = {
     "normalize": "normalization",
@@ -14,9 +13,4 @@ _VERBS = {
     "read_lexicon": "lexicon",
 }
 __all__ = list(_VERBS)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _VERBS:
-        raise AttributeError(f"module 'corpus.text' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"corpus.text.{_VERBS[name]}"), name)
+__getattr__ = lazy_verbs(__name__, _VERBS)

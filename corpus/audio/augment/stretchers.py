@@ -31,7 +31,7 @@ def phase_vocoder(samples: Samples, sample_rate: int, length: int) -> Samples:
 STRETCHERS: dict[str, Callable[[Samples, int, int], Samples]] = {"wsola": wsola, "phase_vocoder": phase_vocoder}
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, fastmath=True, error_model="numpy")
 def _best_match(signal: Samples, wanted: int, first: int, last: int, size: int) -> int:
     """The position from `first` to `last` at which the signal is most like it is at `wanted`."""
     template = signal[wanted : wanted + size]
@@ -53,9 +53,14 @@ def _wsola(samples: Samples, length: int, hop: int, reach: int, step: int) -> Sa
     margin = 2 * reach
     padded = np.zeros(margin + len(samples) + 4 * (hop + reach), np.float32)
     coarse = np.zeros(len(padded) // step + 1, np.float32)
+    # Loops go over slices: an index that is a sum might be negative, and the check for that stops vectorising.
+    inner = padded[margin:]
     for index in range(len(samples)):
-        padded[margin + index] = samples[index]
-        coarse[(margin + index) // step] += samples[index]
+        inner[index] = samples[index]
+    for phase in range(step):
+        every = padded[phase::step]
+        for index in range(len(every)):
+            coarse[index] += every[index]
     fade = np.empty(hop, np.float32)
     for index in range(hop):
         fade[index] = np.sin(np.pi / 2 * (index + 0.5) / hop) ** 2
@@ -71,8 +76,8 @@ def _wsola(samples: Samples, length: int, hop: int, reach: int, step: int) -> Sa
             first, last = (due - reach) // step, (due + reach) // step
             rough = _best_match(coarse, natural // step, first, last, 2 * hop // step) * step + natural % step
             chosen = _best_match(padded, natural, rough - step // 2, rough + step // 2, hop)
+        leaving, coming, faded = padded[natural:], padded[chosen:], output[written:]
         for index in range(hop):
-            leaving = padded[natural + index]
-            output[written + index] = leaving + fade[index] * (padded[chosen + index] - leaving)
+            faded[index] = leaving[index] + fade[index] * (coming[index] - leaving[index])
         natural = chosen + hop
     return output[:length]
