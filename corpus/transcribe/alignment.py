@@ -25,14 +25,15 @@ from schemas.processing import Audio
 # Hears spans, which come in order, each with a text to try.
 HearAgain = Callable[[Sequence[tuple[SpanMs, tuple[str, ...]]]], list[Heard]]
 
-_SURE, _PLAIN, _RIVAL = 0.8, 0.95, 0.02  # chances: to be published, to need no second hearing, to get one
-_MOST_RIVALS = 3
+_SURE, _PLAIN, _RIVAL = 0.95, 0.85, 0.05  # chances: to be published, to need no second hearing, to get one
+_MOST_RIVALS = 3  # for each edge
+_FIRST_TRUST = 0.4  # in a passage of several sentences Whisper skips and invents, so its evidence counts for less
 _SAME_SECONDS = 0.12  # two places whose edges differ by less speech hold the same words
 # Log-odds:
 _SAID, _STRAY = 4.0, -1.5
-_PLAIN_LETTERS, _LEAST_LETTERS = 4.0, 0.0
+_PLAIN_LETTERS, _LEAST_LETTERS = 4.0, -0.5
 _PLAIN_ENDING = 0.2
-_FIT_WEIGHT, _CHANCE_FIT, _LIKENESS_WEIGHT = 0.6, 4.0, 0.2
+_FIT_WEIGHT, _CHANCE_FIT, _LIKENESS_WEIGHT = 0.6, 4.0, 0.15
 
 
 class _Best(NamedTuple):
@@ -52,9 +53,11 @@ def align(
     letters = [letters_of(arabic(text)) for text in texts]
     places = list(find_places(letters, track, max(longest - 2 * padding, longest // 2)))
 
-    plain = [best[:2] for best in _weigh(places, track, track.endings)[1] if best and _is_plain(best, track.endings)]
+    plain = [
+        best[:2] for best in _weigh(places, track.seconds, track.endings)[1] if best and _is_plain(best, track.endings)
+    ]
     endings = ending_chances(track.gaps, plain)
-    odds, bests = _weigh(places, track, endings)
+    odds, bests = _weigh(places, track.seconds, endings, _FIRST_TRUST)
     doubtful = [index for index, best in enumerate(bests) if best and not _is_plain(best, endings)]
     for index in doubtful:
         places[index] = places[index].only(_rivals(places[index], odds[index], track))
@@ -73,7 +76,7 @@ def align(
         return between(track.gaps[first], track.gaps[last], min(padding, spare))
 
     sentences, left_over, reached = [], [], 0
-    for text, own, best in zip(texts, letters, _weigh(places, track, endings)[1], strict=True):
+    for text, own, best in zip(texts, letters, _weigh(places, track.worded, endings)[1], strict=True):
         if best and best.chance >= _SURE and best.by_letters >= _LEAST_LETTERS and best.first >= reached:
             sentences.append(Placed(text, span(best.first, best.last), round(best.chance, 3), True))
             left_over.append((reached, best.first))
@@ -86,23 +89,23 @@ def align(
     return Alignment(tuple(sentences), tuple(between(track.gaps[first], track.gaps[last]) for first, last in spoken))
 
 
-def _weigh(places: Sequence[Places], track: Track, endings: np.ndarray) -> tuple[list[np.ndarray], list[_Best | None]]:
-    """The chance of each place, and each sentence's best."""
+def _weigh(
+    places: Sequence[Places], seconds: np.ndarray, endings: np.ndarray, trust: float = 1
+) -> tuple[list[np.ndarray], list[_Best | None]]:
+    """The chance of each place, and each sentence's best. Places that `seconds` can't tell apart count as one."""
     edges, within = np.log(endings) / 2, np.cumsum(np.log1p(-endings))  # an edge is shared with a neighbour
-    options = [
-        Options(
-            firsts, lasts, _SAID + length + letters + edges[firsts] + edges[lasts] + within[lasts - 1] - within[firsts]
-        )
-        for firsts, lasts, length, letters in places
-    ]
-    odds = chances(options, edges + _STRAY)
+    options = []
+    for firsts, lasts, by_length, by_letters in places:
+        by_pauses = edges[firsts] + edges[lasts] + within[lasts - 1] - within[firsts]
+        options.append(Options(firsts, lasts, trust * (_SAID + by_length + by_letters + by_pauses)))
+    odds = chances(options, trust * (edges + _STRAY))
     bests: list[_Best | None] = []
     for own, chance in zip(places, odds, strict=True):
         if chance.sum() < _RIVAL:
             bests.append(None)
             continue
         top = int(chance.argmax())
-        pooled = min(float(chance[_same(own, top, track)].sum()), 1.0)
+        pooled = min(float(chance[_near(seconds[own.firsts], top) & _near(seconds[own.lasts], top)].sum()), 1.0)
         bests.append(_Best(int(own.firsts[top]), int(own.lasts[top]), pooled, float(own.by_letters[top])))
     return odds, bests
 
@@ -112,17 +115,22 @@ def _is_plain(best: _Best, endings: np.ndarray) -> bool:
     return paused and best.chance >= _PLAIN and best.by_letters >= _PLAIN_LETTERS
 
 
-def _same(places: Places, index: int, track: Track) -> np.ndarray:
-    starts, ends = track.seconds[places.firsts], track.seconds[places.lasts]
-    return (abs(starts - starts[index]) <= _SAME_SECONDS) & (abs(ends - ends[index]) <= _SAME_SECONDS)
+def _near(edges: np.ndarray, index: int) -> np.ndarray:
+    return abs(edges - edges[index]) <= _SAME_SECONDS
 
 
 def _rivals(places: Places, odds: np.ndarray, track: Track) -> np.ndarray:
-    kept, left = [], odds.copy()
-    while len(kept) < _MOST_RIVALS and (not kept or left.max() >= _RIVAL):
-        kept.append(int(left.argmax()))
-        left[_same(places, kept[-1], track)] = 0
-    return np.array(kept)
+    """The best place for each likely start, and for each likely end, so that neighbours weigh the same borders."""
+    kept = set()
+    for edges in (track.seconds[places.firsts], track.seconds[places.lasts]):
+        left = odds.copy()
+        for rank in range(_MOST_RIVALS):
+            alike = _near(edges, top := int(left.argmax()))
+            if rank and left[alike].sum() < _RIVAL:
+                break
+            kept.add(top)
+            left[alike] = 0
+    return np.array(sorted(kept))
 
 
 def _reconsidered(earlier: float, letters: str, heard: Heard) -> float:

@@ -33,6 +33,9 @@ def outline(path: str, scan: Scan, on_block: Callable[[], None] = lambda: None) 
     speech = np.interp(
         np.arange(len(power)) * _STEP_MS / 1000 / FRAME_SECONDS, np.arange(len(scan.speech)), scan.speech
     )
+    for start, end in runs(speech >= _NO_SPEECH):
+        if speech[start:end].max() < _SURELY_SPEECH:  # a breath or a rustle
+            speech[start:end] = 0
     gaps = _gaps(power, speech)
     endings = ending_chances(gaps)
     pauses = [

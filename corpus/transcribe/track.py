@@ -11,6 +11,7 @@ from schemas.hearing import Gap, Heard, Outline
 
 _USUAL_PACE = 8.0
 _SLOWEST_MS = 110  # for a letter
+_SKIPPED, _SKIPPED_LETTER_MS = "\0", 250  # matches no letter; sparse, since a word may only be drawn out
 _SNAP_MS = 100  # Whisper times a word about this well
 
 
@@ -23,6 +24,7 @@ class Track:
     ends: np.ndarray
     positions: np.ndarray  # the letters before it
     seconds: np.ndarray  # the speech before it
+    worded: np.ndarray  # the same, less the passages that held no words: coughs, rustles
     endings: np.ndarray  # the chance that a sentence ends there, before any is placed
 
     @property
@@ -44,14 +46,32 @@ def track_of(outline: Outline, passages: Sequence[Heard]) -> Track:
     ]
     clock = np.column_stack([starts, ends]).ravel(), np.repeat(spoken, 2)
     bounds = np.interp([span for _, _, *span in words], *clock)
+    pieces = [
+        piece
+        for (letters, is_last, *_), (start, end) in zip(words, bounds, strict=True)
+        for piece in _with_skipped(letters, is_last, start, end)
+    ]
     times = [np.zeros(0)]
-    for (letters, is_last, *_), (start, end) in zip(words, bounds, strict=True):
-        # A word also takes up any speech before it that Whisper skipped, and the last word any after it.
-        spare = max(0, end - start - _SLOWEST_MS * (len(letters) + 1))
-        start, end = (start, end - spare) if is_last else (start + spare, end)
+    for letters, start, end in pieces:
         margin = min(_SNAP_MS, (end - start) / 2.01)
         times.append(np.linspace(start + margin, end - margin, len(letters)))
     positions = np.searchsorted(np.maximum.accumulate(np.concatenate(times)), spoken)
-    text = "".join(letters for letters, *_ in words)
+    text = "".join(letters for letters, *_ in pieces)
     positions[0], positions[-1] = 0, len(text)
-    return Track(gaps, text, starts, ends, positions, spoken / 1000, ending_chances(gaps))
+    # Each stretch of speech lies in the last passage that starts before it ends.
+    owners = np.searchsorted([start for start, _ in outline.passages], starts[1:]) - 1
+    has_words = np.array([bool(heard.text) for heard in passages], bool)[owners]
+    worded = np.concatenate([[0], np.cumsum(np.diff(spoken) * has_words)])
+    return Track(gaps, text, starts, ends, positions, spoken / 1000, worded / 1000, ending_chances(gaps))
+
+
+def _with_skipped(letters: str, is_last: bool, start: float, end: float) -> list[tuple[str, float, float]]:
+    """A word's times take in any speech before it that Whisper skipped, and the last word's any after it.
+
+    Such speech gets stand-in letters, or else a neighbouring sentence could swallow it at no cost.
+    """
+    spare = max(0, end - start - _SLOWEST_MS * (len(letters) + 1))
+    skipped = _SKIPPED * int(spare / _SKIPPED_LETTER_MS)
+    if is_last:
+        return [(letters, start, end - spare), (skipped, end - spare, end)]
+    return [(skipped, start, start + spare), (letters, start + spare, end)]
