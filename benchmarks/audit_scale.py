@@ -22,7 +22,7 @@ import soundfile
 import corpus
 from benchmarks.material import RATE, data_folder
 from benchmarks.planting import CODECS, write_copy
-from corpus.audio.encode import encode_flac
+from corpus.audio.flac import encode_flac
 from corpus.audio.preprocess import preprocess
 from corpus.audit import duplicates
 from corpus.audit.auditing import audit

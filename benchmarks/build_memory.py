@@ -13,23 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import psutil
-import soundfile
 
-from benchmarks.build_speed import ASWAT, write_recipe
-from benchmarks.material import RATE, data_folder, noises, read
-
-
-def write_long_recording(path: Path, hours: float) -> None:
-    """The Common Voice sentences over and over, in another order each time, over a boiler's noise."""
-    sentences = [read(clip) for clip in sorted((data_folder() / "common-voice-ar" / "clips").glob("*.mp3"))]
-    rng, noise = np.random.default_rng(0), noises()["boiler"]
-    with soundfile.SoundFile(path, "w", RATE, 1) as file:
-        while file.frames < hours * 3600 * RATE:
-            speech = sentences[rng.integers(len(sentences))]
-            background = noise.take(file.frames + np.arange(len(speech)), mode="wrap")
-            file.write(np.clip(0.03 * speech / speech.std() + 0.005 * background / noise.std(), -1, 1))
+from benchmarks.commands import ASWAT, EVERYTHING, write_recipe
+from benchmarks.material import copy_clips, data_folder, write_long_recording
 
 
 def measure(name: str, recipe: Path) -> None:
@@ -49,17 +36,17 @@ def measure(name: str, recipe: Path) -> None:
 
 
 def main(folder: str | None = None) -> None:
-    paths = sorted(Path(folder or data_folder() / "speech-commands-digits").glob("*/*"))
+    paths = sorted(Path(folder or data_folder() / "speech-commands-digits").glob("*/*_NO_*"))
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         (root / "long").mkdir()
         write_long_recording(root / "long" / "talk.flac", 3)
-        measure("one 3-hour recording", write_recipe(root / "long", root, pattern=None))
+        measure("one 3-hour recording", write_recipe(root / "recipe.yaml", root / "long", EVERYTHING))
         for chosen in (paths[::4], paths):
-            for path in chosen:
-                (root / "clips" / path.parent.name).mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, root / "clips" / path.parent.name / path.name)
-            measure(f"{len(chosen):,} clips", write_recipe(root / "clips", root))
+            clips = copy_clips(chosen, root / str(len(chosen)))
+            measure(
+                f"{len(chosen):,} clips", write_recipe(root / "recipe.yaml", clips, EVERYTHING, pattern="{label}/*")
+            )
 
 
 if __name__ == "__main__":

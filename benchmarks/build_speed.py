@@ -1,79 +1,124 @@
-"""A build beside the plain script, both denoising and augmenting every clip on two workers.
+"""Builds beside a plain script and Lhotse, and reading beside `datasets`: whole commands, on two workers.
 
-python -m benchmarks.build_speed [FOLDER]
+python -m benchmarks.build_speed [FOLDER] [--hours H]
 
-FOLDER holds one-word clips as LABEL/NAME; by default, the 3,000 digits. A side's start-up is its time on two clips.
+FOLDER holds one-word clips as LABEL/NAME; by default, the 3,000 digits.
 """
 
-import json
+import argparse
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-import yaml
+from benchmarks.commands import ASWAT, EVERYTHING, script, seconds_written, timed, write_recipe
+from benchmarks.material import copy_clips, data_folder, write_long_recording
 
-from benchmarks.material import data_folder
-
-ASWAT = Path(sys.executable).with_name("aswat")
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-def write_recipe(clips: Path, scratch: Path, pattern: str | None = "{label}/*") -> Path:
-    source = {"path": str(clips.resolve()), **({"pattern": pattern} if pattern else {})}
-    recipe = {"name": "speed", "sources": [source], "audio": {"denoise": "always"}, "splits": {"train": 1}}
-    (scratch / "recipe.yaml").write_text(yaml.safe_dump(recipe))
-    return scratch / "recipe.yaml"
+LIKE_LHOTSE = {"audio": {"denoise": "never"}, "splits": {"train": 1}, "augment": {"speed": [0.9, 1.1]}}
+LONG_FILES = 6
+BY_LABEL = "{label}/*"
 
 
-def plain_script(clips: Path, scratch: Path) -> float:
-    command = [sys.executable, "-m", "benchmarks.plain_script", clips, scratch / "out.parquet", "2"]
-    return float(subprocess.check_output(command, env=os.environ | ONE_THREAD))
+class Result(NamedTuple):
+    seconds: float
+    audio_seconds: float
 
 
-def build(*options: str) -> Callable[[Path, Path], float]:
-    def run(clips: Path, scratch: Path) -> float:
-        command = [ASWAT, "build", write_recipe(clips, scratch), "--out", scratch / "out", "--json", *options]
-        train = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))["splits"]["train"]
-        return train["seconds"] + train["copy_seconds"]
-
-    return run
+Side = Callable[[Path], Result]
 
 
-def timed(side: Callable[[Path, Path], float], clips: Path) -> tuple[float, float]:
-    """The seconds that it took, and the seconds of audio that it wrote."""
-    with tempfile.TemporaryDirectory() as scratch:
+class Sides:
+    """Each side takes a folder of recordings. Only the last one's output is kept."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.out = scratch / "out"
+
+    def peer(self, module: str) -> Side:
+        def run(recordings: Path) -> Result:
+            done = script(module, recordings, self._emptied() / "result", 2)
+            return Result(done.seconds, float(done.output))
+
+        return run
+
+    def build(self, settings: dict, *options: object, **source: str) -> Side:
+        def run(recordings: Path) -> Result:
+            recipe = write_recipe(self._emptied() / "recipe.yaml", recordings, settings, **source)
+            done = timed(ASWAT, "build", recipe, "--out", self.out / "corpus", "--json", "--workers", 2, *options)
+            return Result(done.seconds, seconds_written(done.output))
+
+        return run
+
+    def read(self, reader: str) -> Result:
+        return Result(*map(float, script("reading", reader, self.out / "corpus" / "latest").output.split()))
+
+    def _emptied(self) -> Path:
+        shutil.rmtree(self.out, ignore_errors=True)
+        self.out.mkdir()
+        return self.out
+
+
+def row(work: str, beside: str, theirs: Result, ours: Result) -> None:
+    times = f"{theirs.seconds:.1f} s | {ours.seconds:.1f} s | {theirs.seconds / ours.seconds:.2f}"
+    print(f"| {work} | {beside} | {times} | {theirs.audio_seconds:,.0f} s, {ours.audio_seconds:,.0f} s |", flush=True)
+
+
+def two_at_once(side: Callable[[], object]) -> float:
+    """How much more work two independent runs get done than one: the most that a second worker could give."""
+
+    def seconds(count: int) -> float:
         start = time.perf_counter()
-        written = side(clips, Path(scratch))
-        return time.perf_counter() - start, written
+        with ThreadPoolExecutor(count) as threads:
+            for run in [threads.submit(side) for _ in range(count)]:
+                run.result()
+        return time.perf_counter() - start
+
+    return 2 * seconds(1) / seconds(2)
 
 
-def main(folder: str | None = None) -> None:
-    clips = Path(folder or data_folder() / "speech-commands-digits")
-    paths = sorted(clips.glob("*/*"))
-    sides = {
-        "plain script": plain_script,
-        "aswat build": build("--workers", "2"),
-        "  --untracked": build("--workers", "2", "--untracked"),
-        "  and 1 worker": build("--workers", "1", "--untracked"),
-    }
-    print(f"{len(paths)} clips       whole  start-up  audio written   speed-up: whole, start-up aside")
-    with tempfile.TemporaryDirectory() as tiny:
-        Path(tiny, "word").mkdir()
-        for path in paths[:2]:
-            shutil.copy(path, Path(tiny, "word"))
-        baseline = None
-        for name, side in sides.items():
-            timed(side, Path(tiny))  # compiles kernels, and makes Prefect's database
-            (start_up, _), (whole, written) = timed(side, Path(tiny)), timed(side, clips)
-            baseline = baseline or (whole, whole - start_up)
-            speed_ups = f"{baseline[0] / whole:15.1f} {baseline[1] / (whole - start_up):6.1f}"
-            print(f"{name:14}{whole:7.1f} s{start_up:8.1f} s{written:13,.0f} s{speed_ups}", flush=True)
+def measure(paths: list[Path], hours: float, scratch: Path) -> None:
+    sides = Sides(scratch)
+    clips, few = copy_clips(paths, scratch / "clips"), copy_clips(paths[:2], scratch / "few")
+    plain, lhotse = sides.peer("plain_script"), sides.peer("lhotse_script")
+    tracked = sides.build(EVERYTHING, pattern=BY_LABEL)
+    for side in (plain, lhotse, tracked):
+        side(few)  # compiles kernels, and makes Prefect's database
+
+    print("| Work | Beside | Theirs | Ours | Times as fast | Audio: theirs, ours |\n|---|---|---|---|---|---|")
+    work, theirs, ours = f"{len(paths):,} clips, denoised and augmented", plain(clips), tracked(clips)
+    row(work, "plain script", theirs, ours)
+    row("A pass over that release", "`datasets`", sides.read("datasets"), sides.read("aswat"))
+    theirs_net = theirs._replace(seconds=theirs.seconds - plain(few).seconds)
+    ours_net = ours._replace(seconds=ours.seconds - tracked(few).seconds)
+    row("That build, less each side's time on two clips", "plain script", theirs_net, ours_net)
+    untracked = sides.build(EVERYTHING, "--untracked", pattern=BY_LABEL)
+    row("That build, `--untracked`", "plain script", theirs, untracked(clips))
+    row("That build", "one worker", sides.build(EVERYTHING, "--workers", 1, pattern=BY_LABEL)(clips), ours)
+    like_lhotse = sides.build(LIKE_LHOTSE, "--untracked", pattern=BY_LABEL, segment="never")
+    row("Loudness, two speed copies and FLAC, `--untracked`", "Lhotse", lhotse(clips), like_lhotse(clips))
+
+    (long := scratch / "long").mkdir()
+    for seed in range(LONG_FILES):
+        write_long_recording(long / f"{seed}.flac", hours / LONG_FILES, seed)
+    row(f"{hours:g} hours in {LONG_FILES} recordings", "plain script", plain(long), sides.build(EVERYTHING)(long))
+
+    some = copy_clips(paths[:200], scratch / "some")
+    gain = two_at_once(lambda: script("plain_script", some, os.devnull, 1))
+    print(f"\nTwo plain scripts at once do {gain:.2f} times the work of one on this machine.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--hours", type=float, default=3, help="of long recordings")
+    options = parser.parse_args()
+    paths = sorted((options.folder or data_folder() / "speech-commands-digits").glob("*/*_NO_*"))
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(paths, options.hours, Path(scratch))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

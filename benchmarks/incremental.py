@@ -6,14 +6,13 @@ loopback. Then it times each export, and what Prefect's temporary server adds. A
 
 import argparse
 import os
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.commands import ASWAT, timed
+from benchmarks.material import copy_clips
 from tests.hub import Hub
 from tests.support import write_recipe
 
@@ -23,25 +22,16 @@ class Commands:
         self.folder, self.environment = folder, environment
 
     def timed(self, title: str, command: str, expected: str) -> float:
-        def cpu_seconds() -> float:
-            usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-            return usage.ru_utime + usage.ru_stime
-
-        arguments = [str(Path(sys.executable).with_name("aswat")), *command.split()]
-        started, used = time.perf_counter(), cpu_seconds()
-        done = subprocess.run(arguments, cwd=self.folder, env=self.environment, capture_output=True, text=True)
-        seconds = time.perf_counter() - started
-        if done.returncode or expected not in done.stdout:
-            sys.exit(f"{title}: {done.stdout}{done.stderr}")
-        print(f"{title:<42} {seconds:7.2f} s {cpu_seconds() - used:7.2f} CPU s", flush=True)
-        return seconds
+        done = timed(ASWAT, *command.split(), folder=self.folder, environment=self.environment)
+        if expected not in done.output:
+            sys.exit(f"{title}: {done.output}")
+        print(f"{title:<42} {done.seconds:7.2f} s {done.cpu_seconds:7.2f} CPU s", flush=True)
+        return done.seconds
 
 
 def measure(clips: list[Path], folder: Path, hub: Hub) -> None:
     def add(files: list[Path]) -> None:
-        for file in files:
-            (folder / "clips" / file.parent.name).mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, folder / "clips" / file.parent.name / file.name)
+        copy_clips(files, folder / "clips")
 
     def pushed(version: str) -> int:
         before = hub.received

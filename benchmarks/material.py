@@ -1,6 +1,7 @@
 """Speech and noise for the audio benchmarks, from the public data that ASWAT_TEST_DATA points at."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -66,3 +67,22 @@ def joined(paths: list[Path], rng: np.random.Generator) -> tuple[np.ndarray, lis
         words.append((position + len(pause) + start, position + len(pause) + end))
         position += len(pause) + len(clip)
     return np.concatenate([*pieces, np.zeros(RATE // 2)]).astype(np.float32), words, power
+
+
+def write_long_recording(path: Path, hours: float, seed: int = 0) -> None:
+    """The Common Voice sentences over and over, in another order each time, over a boiler's noise."""
+    sentences = [read(clip) for clip in sorted((data_folder() / "common-voice-ar" / "clips").glob("*.mp3"))]
+    rng, noise = np.random.default_rng(seed), noises()["boiler"]
+    with soundfile.SoundFile(path, "w", RATE, 1) as file:
+        while file.frames < hours * 3600 * RATE:
+            speech = sentences[rng.integers(len(sentences))]
+            background = noise.take(file.frames + np.arange(len(speech)), mode="wrap")
+            file.write(np.clip(0.03 * speech / speech.std() + 0.005 * background / noise.std(), -1, 1))
+
+
+def copy_clips(paths: list[Path], folder: Path) -> Path:
+    """As LABEL/NAME in `folder`."""
+    for path in paths:
+        (folder / path.parent.name).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / path.parent.name / path.name)
+    return folder

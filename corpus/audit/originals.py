@@ -9,7 +9,7 @@ import numpy as np
 
 from corpus.audio import channels
 from corpus.audio.decode import Decoder
-from corpus.audio.encode import encode_flac
+from corpus.audio.flac import encode_flac
 from corpus.audio.samples import Samples, peak, resample
 from corpus.audit.edition import RATE
 from corpus.files import sha256_of

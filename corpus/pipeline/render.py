@@ -100,7 +100,7 @@ class Render:
         lufs: float,
         clip: "Finished",
     ) -> "SoundRow":
-        from corpus.audio.encode import encode_flac
+        from corpus.audio.flac import encode_flac
         from corpus.pipeline.parts import SoundRow
 
         rate = self.settings.sample_rate

@@ -1,6 +1,5 @@
 """Reading a release, with no need of torch, torchcodec or FFmpeg."""
 
-import io
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -66,12 +65,12 @@ def stream(
     path: str | Path, split: str | None = None, *, augmented: bool = True, columns: Sequence[str] | None = None
 ) -> Iterator[dict[str, Any]]:
     """Yield a release's rows, each with `audio` as a float32 array, its `sample_rate` and its `split`."""
-    import soundfile
+    from corpus.audio.flac import decode_flac
 
     release = open_release(path)
     for shard in release.shards(split, augmented):
         for row in release.rows(shard, columns):
             if "audio" in row:
-                row["audio"], row["sample_rate"] = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="float32")
+                row["audio"], row["sample_rate"] = decode_flac(row["audio"]["bytes"])
             row["split"] = shard.split
             yield row

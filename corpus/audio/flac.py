@@ -13,3 +13,9 @@ def encode_flac(samples: Samples, sample_rate: int) -> bytes:
     buffer = io.BytesIO()
     soundfile.write(buffer, pcm, sample_rate, format="FLAC")
     return buffer.getvalue()
+
+
+def decode_flac(content: bytes) -> tuple[Samples, int]:
+    """The samples and their rate."""
+    with soundfile.SoundFile(io.BytesIO(content)) as file:  # soundfile.read would seek first, and decode a frame twice
+        return file.read(dtype="float32"), file.samplerate
