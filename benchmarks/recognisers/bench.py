@@ -12,7 +12,7 @@ import yaml
 
 import corpus
 from corpus import learn
-from corpus.audio.augment.electrolarynx import electrolarynx
+from corpus.audio.electrolarynx import electrolarynx
 from schemas.experiment_results import Evaluation
 
 HELD_OUT = {"validation": (2, 7, 8, 12, 21, 25), "test": (3, 4, 10, 14, 26, 28)}

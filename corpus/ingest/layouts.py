@@ -1,6 +1,6 @@
 """Which sheets describe a source: those that the recipe names, and those that lie among its files."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from corpus.ingest.headers import find_columns
@@ -21,6 +21,9 @@ COMMON_VOICE = "Common Voice"
 # Beside validated.tsv, these repeat it, or list the clips that listeners did not accept.
 _OVERRULED = {"train", "dev", "test", "other", "invalidated", "reported", "clip_durations"}
 _LAYOUTS = {"audio_filepath": "NeMo", "file_name": "Hugging Face audiofolder"}  # by the header of the file column
+# Layouts that are more than a table, by the file that marks their folder. A reader is given that folder, its name
+# within the source, and the list that takes its notices.
+READERS: dict[str, Callable[[Path, str, list[Notice]], Sheet]] = {"wav.scp": read_kaldi}
 _ABOUT_PEOPLE = {*TRAITS, "consent"}
 _ABOUT_FILES = {*_ABOUT_PEOPLE, "speaker", "text", "label", "start", "offset", "channel", "speaker_1"}
 _LONG_SHOTS = 100  # how many files that are seldom sheets are looked at
@@ -37,11 +40,11 @@ class Sheets:
         for path in named:
             self._add_named(path)
         for name, path in _candidates(listing, named):
-            if path.name != "wav.scp":
+            if path.name not in READERS:
                 for table in self._read_found(name, path):
                     self._add_found(table, overruled=bool(named), quietly=suffix_of(name) in (*RECORD_FILES, ".txt"))
             elif not named:
-                self.of_files.append(read_kaldi(path.parent, name.removesuffix("wav.scp"), listing.notices))
+                self.of_files.append(READERS[path.name](path.parent, name.removesuffix(path.name), listing.notices))
 
     def _add_named(self, path: Path) -> None:
         tables = read_tables(path, path.name, self._own, self._max_rows)
@@ -129,12 +132,14 @@ def _candidates(listing: Listing, named: Collection[Path]) -> Iterator[tuple[str
     likely, unlikely = [], []
     for name in listing.others:
         suffix, file = suffix_of(name), name.rpartition("/")[2]
+        if file in READERS:
+            likely.append(name)
         # A file named after a recording is about that one alone. Excel's "Unicode Text" is a .txt.
-        if without_audio_suffix(file.rpartition(".")[0]) in stems:
+        elif without_audio_suffix(file.rpartition(".")[0]) in stems:
             unlikely += [name] if suffix in SHEETS else []
         elif suffix in (".txt", ".json"):
             unlikely.append(name)
-        elif suffix in SHEETS or file == "wav.scp":
+        elif suffix in SHEETS:
             likely.append(name)
     for name in sorted(likely + sorted(unlikely, key=lambda name: (name.count("/"), name))[:_LONG_SHOTS]):
         path = Path(listing.others[name])

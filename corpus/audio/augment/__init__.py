@@ -1,37 +1,25 @@
-"""Augmented copies of a clip. A transform is one file here, one line below, and its setting in the recipe."""
+"""Augmented copies of a clip. A transform is one file here, and its setting in `schemas.processing.Augment`."""
 
 import hashlib
+import importlib
 import json
+import pkgutil
 from collections.abc import Iterator
+from functools import lru_cache
 
-import numpy as np
-
-from corpus.audio.augment.gaussian_noise import GaussianNoise
-from corpus.audio.augment.pitch_shift import PitchShift
-from corpus.audio.augment.recorded_noise import RecordedNoise
-from corpus.audio.augment.room import Room
-from corpus.audio.augment.simulated_electrolarynx import Electrolarynx
-from corpus.audio.augment.speed import Speed
-from corpus.audio.augment.telephone import Telephone
-from corpus.audio.augment.time_stretch import TimeStretch
 from corpus.audio.augment.transform import Transform
 from corpus.audio.samples import Samples
 from schemas.processing import Augmentation
 
 
+@lru_cache(maxsize=1)
 def transforms(augmentation: Augmentation) -> list[Transform]:
     """One transform for each copy that the settings ask for."""
-    settings, noises, rooms, _ = augmentation
-    return [
-        *(TimeStretch(rate, settings.stretcher) for rate in settings.time_stretch),
-        *(PitchShift(semitones, settings.stretcher) for semitones in settings.pitch_shift),
-        *(Speed(rate) for rate in settings.speed),
-        *([GaussianNoise(*settings.noise_amplitude)] if settings.noise_amplitude else []),
-        *([RecordedNoise(noises, *settings.noise.snr_db)] if settings.noise else []),
-        *([Room(rooms)] if settings.rooms else []),
-        *([Telephone()] if settings.telephone else []),
-        *([Electrolarynx()] if settings.electrolarynx else []),
-    ]
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    kinds = {kind.setting: kind for kind in Transform.__subclasses__()}
+    asked = ((kinds[key], value) for key, value in augmentation.settings if value and key != "stretcher")
+    return [transform for kind, value in asked for transform in kind.asked_for(value, augmentation)]
 
 
 def copies(
@@ -40,6 +28,5 @@ def copies(
     """Each copy's id, its `augmentation` column and its sound. Draws depend on the seed, the clip and nothing else."""
     for transform in transforms(augmentation):
         copy_id = f"{clip_id}-{transform.variant}"
-        entropy = hashlib.sha256(f"{augmentation.seed}/{copy_id}".encode()).digest()[:16]
-        drawn = transform.draw(np.random.default_rng(int.from_bytes(entropy)))
+        drawn = transform.draw(int.from_bytes(hashlib.sha256(f"{augmentation.seed}/{copy_id}".encode()).digest()[:16]))
         yield copy_id, json.dumps({"transform": transform.name, **drawn}), transform.apply(samples, sample_rate, drawn)

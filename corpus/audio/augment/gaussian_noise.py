@@ -1,11 +1,13 @@
 """White noise of a drawn amplitude."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from corpus.audio.augment.transform import Drawn, Transform
 from corpus.audio.samples import Samples
+from schemas.processing import Augmentation
 
 
 @dataclass(frozen=True)
@@ -13,8 +15,14 @@ class GaussianNoise(Transform):
     min_amplitude: float  # a standard deviation, where full scale is 1
     max_amplitude: float
     name = "gaussian_noise"
+    setting = "noise_amplitude"
 
-    def draw(self, rng: np.random.Generator) -> Drawn:
+    @classmethod
+    def asked_for(cls, value: tuple[float, float], augmentation: Augmentation) -> list[Self]:
+        return [cls(*value)]
+
+    def draw(self, seed: int) -> Drawn:
+        rng = np.random.default_rng(seed)
         amplitude = float(f"{rng.uniform(self.min_amplitude, self.max_amplitude):.4g}")
         return {"amplitude": amplitude, "seed": int(rng.integers(2**32))}
 

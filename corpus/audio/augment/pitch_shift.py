@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-
-import numpy as np
+from typing import Self
 
 from corpus.audio.augment.stretchers import STRETCHERS
 from corpus.audio.augment.transform import Drawn, Transform
 from corpus.audio.samples import Samples, fit_length, resample
+from schemas.processing import Augmentation
 
 _TOLERANCE_CENTS = 2.5
 
@@ -19,12 +19,17 @@ class PitchShift(Transform):
     semitones: float
     method: str = "wsola"
     name = "pitch_shift"
+    setting = "pitch_shift"
+
+    @classmethod
+    def asked_for(cls, value: tuple[float, ...], augmentation: Augmentation) -> list[Self]:
+        return [cls(semitones, augmentation.settings.stretcher) for semitones in value]
 
     @property
     def variant(self) -> str:
         return f"pitch{self.semitones:+g}"
 
-    def draw(self, rng: np.random.Generator) -> Drawn:
+    def draw(self, seed: int) -> Drawn:
         return {"semitones": self.semitones, "method": self.method}
 
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:

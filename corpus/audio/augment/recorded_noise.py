@@ -1,13 +1,15 @@
 """A stretch of a noise recording, mixed in at a drawn SNR."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from corpus.audio.augment.bank import draw_from, load
 from corpus.audio.augment.transform import Drawn, Transform
 from corpus.audio.samples import Samples, power
-from schemas.processing import Bank
+from schemas import processing
+from schemas.processing import Augmentation, Bank
 
 
 @dataclass(frozen=True)
@@ -16,8 +18,14 @@ class RecordedNoise(Transform):
     min_snr_db: float  # the clip's power over the noise's, both over the whole clip
     max_snr_db: float
     name = "recorded_noise"
+    setting = "noise"
 
-    def draw(self, rng: np.random.Generator) -> Drawn:
+    @classmethod
+    def asked_for(cls, value: processing.RecordedNoise, augmentation: Augmentation) -> list[Self]:
+        return [cls(augmentation.noises, *value.snr_db)]
+
+    def draw(self, seed: int) -> Drawn:
+        rng = np.random.default_rng(seed)
         snr_db = round(rng.uniform(self.min_snr_db, self.max_snr_db), 2)
         return {"noise_id": draw_from(self.bank, rng), "position": round(rng.random(), 6), "snr_db": snr_db}
 

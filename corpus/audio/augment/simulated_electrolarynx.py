@@ -8,11 +8,13 @@ from corpus.audio.samples import Samples
 
 class Electrolarynx(Transform):
     name = "simulated_electrolarynx"
+    setting = "electrolarynx"
 
-    def draw(self, rng: np.random.Generator) -> Drawn:
+    def draw(self, seed: int) -> Drawn:
+        rng = np.random.default_rng(seed)
         return {"pitch_hz": round(rng.uniform(70, 120), 1)}
 
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
-        from corpus.audio.augment.electrolarynx import electrolarynx
+        from corpus.audio.electrolarynx import electrolarynx
 
         return electrolarynx(samples, sample_rate, drawn["pitch_hz"])

@@ -13,8 +13,9 @@ BAND_HZ = (300, 3400)
 
 class Telephone(Transform):
     name = "telephone"
+    setting = "telephone"
 
-    def draw(self, rng: np.random.Generator) -> Drawn:
+    def draw(self, seed: int) -> Drawn:
         return {"band_hz": BAND_HZ}
 
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:

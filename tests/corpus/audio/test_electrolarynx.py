@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from corpus.audio.augment.electrolarynx import electrolarynx
+from corpus.audio.electrolarynx import electrolarynx
 from corpus.features import extract
 from schemas.experiment_features import Features
 
