@@ -51,5 +51,10 @@ class Decision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     label: str | None = None
     speaker: Speaker | None = None
     settles: tuple[str, ...] = ()  # the flags that the person saw
+    follows: str | None = None  # the clip whose correction of a whole speaker this is a part of; undone with it
     heard: Stretch
     time: str = ""
+
+    @property
+    def corrects(self) -> bool:
+        return (self.text, self.label, self.speaker) != (None, None, None)

@@ -24,11 +24,13 @@ from schemas.errors import AswatError
 from schemas.listening import GE2E, Transcribe
 from schemas.records import Notice
 
+_CERTAIN = ("conflicting_duplicate", "review_again")  # of the build's flags; they outrank any suspicion
+
 
 def audit(
     path: str | Path, *, model: str | None = None, voice_model: str = GE2E, progress: Progress | None = None
 ) -> Audit:
-    """Run every check, put the findings at the top of flagged.csv, and write the report.
+    """Run every check, add the findings to flagged.csv, and write the report.
 
     `model` is a speech recogniser to use in place of the recipe's. Findings that a person has settled are left out.
     """
@@ -62,6 +64,6 @@ def audit(
         ]
         kinds = {check.kind for check in checks}
         flags += [flag for flag in read_notices(folder.flagged) if flag.kind not in kinds]
-        write_notices(folder.flagged, "flag", flags)
+        write_notices(folder.flagged, "flag", sorted(flags, key=lambda flag: flag.kind not in _CERTAIN))
         write_report(folder)
         return result

@@ -1,8 +1,9 @@
 """private/decisions.jsonl: a line for each thing that a person decided. Later lines amend earlier ones."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
@@ -16,15 +17,20 @@ from schemas.audit import Decision
 from schemas.errors import AswatError
 from schemas.register import Person, Stretch
 
+_PART = re.compile(r"#(channel=\d+&?)?(t=[\d.]+,[\d.]+)?$")
+
 
 def read_decisions(folder: CorpusFolder) -> dict[str, Decision]:
     """What stands for each clip, by its id when it was reviewed, with the newest last."""
     standing: dict[str, Decision] = {}
-    for line in _lines(folder):
-        earlier = standing.pop(line.clip, None)
-        if line.verdict != "undo":
-            standing[line.clip] = amended(earlier, line)
+    for line in _in_force(folder):
+        standing[line.clip] = amended(standing.pop(line.clip, None), line)
     return standing
+
+
+def file_of(decision: Decision) -> str:
+    """The name that its source file had when it was reviewed."""
+    return _PART.sub("", decision.source)
 
 
 class Decided:
@@ -44,6 +50,10 @@ class Decided:
             if min(end, clip.end) - max(start, clip.start) > 0.6 * max(end - start, clip.end - clip.start):
                 return decision
         return None
+
+    def rejects(self, clip: Origin) -> bool:
+        decision = self.on(clip)
+        return decision is not None and decision.verdict == "reject"
 
     def settles(self, clip: Origin, flag: str) -> bool:
         decision = self.on(clip)
@@ -67,8 +77,8 @@ def save_decisions(folder: CorpusFolder, decisions: Iterable[Decision]) -> None:
         os.fsync(file.fileno())
 
 
-def erase_decisions(folder: CorpusFolder, person: Person, speech: Sequence[Stretch]) -> None:
-    """For `forget`. A clip that was said to be theirs, but is not yet published as such, must stay out."""
+def erase_decisions(folder: CorpusFolder, person: Person, speech: Sequence[Stretch], files: Collection[str]) -> None:
+    """For `forget`. `files` are the sources in which the person speaks, alone or not."""
     with _only_writer(folder):
         if not folder.decisions.exists():
             return
@@ -77,15 +87,35 @@ def erase_decisions(folder: CorpusFolder, person: Person, speech: Sequence[Stret
         def is_theirs(line: Decision) -> bool:
             return line.speaker is not None and identity(line.speaker) == identity(person)
 
-        given = {clip: line for clip, line in read_decisions(folder).items() if is_theirs(line)}
+        # No version says who speaks in these: a clip that has just been given to them, and one that was rejected.
+        # They must stay out, so a reject is left that holds no name and no words.
+        unpublished = {
+            clip: Decision(clip=clip, verdict="reject", heard=decision.heard)
+            for clip, decision in read_decisions(folder).items()
+            if is_theirs(decision) or (decision.verdict == "reject" and file_of(decision) in files)
+        }
         kept = [
-            replace(line, speaker=None) if is_theirs(line) else line
-            for line in _lines(folder)
-            if line.clip not in given
+            replace(
+                line,
+                speaker=None if is_theirs(line) else line.speaker,
+                source="" if file_of(line) in files else line.source,
+            )
+            for line in _in_force(folder)
+            if line.clip not in unpublished
             and not (line.heard.recording_id in recordings and any(map(line.heard.overlaps, speech)))
         ]
-        kept += [Decision(clip=clip, verdict="reject", heard=line.heard) for clip, line in given.items()]
-        write_whole(folder.decisions, _encoded(kept))
+        write_whole(folder.decisions, _encoded([*kept, *unpublished.values()]))
+
+
+def _in_force(folder: CorpusFolder) -> list[Decision]:
+    """The lines that no later one undoes."""
+    undone, lines = set(), []
+    for line in reversed(list(_lines(folder))):
+        if line.verdict == "undo":
+            undone.add(line.clip)
+        elif line.clip not in undone and line.follows not in undone:
+            lines.append(line)
+    return lines[::-1]
 
 
 def _lines(folder: CorpusFolder) -> Iterator[Decision]:

@@ -1,6 +1,7 @@
 """A corpus's newest version joined with its provenance: what the audit, the report and the review all look at."""
 
 import io
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -72,7 +73,8 @@ class Edition:
                 (None if index is None else labels[index] for index in columns.get("label", [None] * shard.rows)),
                 *(columns[name] for name in _COLUMNS),
             )
-        self.clips = sorted(clips, key=lambda clip: clip.id)  # which is as good as shuffled
+        # Shuffled, so that the first few are a fair sample; in order of id they may all be pieces of one recording.
+        self.clips = sorted(clips, key=lambda clip: (zlib.crc32(clip.id.encode()), clip.id))
         self.by_id = {clip.id: clip for clip in clips}
 
     def claim(self, clip_id: str) -> Claim | None:

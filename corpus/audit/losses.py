@@ -15,6 +15,7 @@ _STAGES = {
     "Consent": ("no_consent", "forgotten"),
     "Duplicates": ("duplicate",),
     _SPEECH: ("no_speech", "silent", "too_long", "bad_times", "overlap"),
+    "Aligning": ("not_aligned", "no_prompt_fits"),
     "Quality": ("noisy", "clipped", "narrow_band", "little_speech", "cut_off", "too_slow", "too_fast"),
     "Review": ("rejected_in_review",),
     "Splits": ("speaker_in_other_split", "not_in_splits"),

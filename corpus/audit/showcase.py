@@ -41,7 +41,7 @@ def samples(edition: Edition) -> list[tuple[Published, Sample]]:
 
 
 def _choose(clips: list[Published]) -> list[Published]:
-    """Some that were denoised, and then other speakers and words. The order of ids keeps the choice steady."""
+    """Some that were denoised, and then other speakers and words. The order of clips keeps the choice steady."""
     handy = [clip for clip in clips if clip.origin.start < _LATEST_START] or clips
     handy = [clip for clip in handy if clip.duration <= _LONGEST_SECONDS] or handy
     chosen: list[Published] = []

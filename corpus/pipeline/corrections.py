@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from corpus.audit.label_words import usual_words
 from corpus.ingest.names import composed
 from corpus.pipeline.consent import DETAILS
 from corpus.speakers.register import identity, is_forgotten
@@ -20,19 +21,19 @@ _PERSONAL = ("gender", "age_group", "dialect", "condition")  # the other traits 
 class Corrector:
     def __init__(self, plan: Plan, label_words: Mapping[str, str], register: Register) -> None:
         self._plan, self._register = plan, register
-        self._words = {composed(label): words for label, words in label_words.items()}
+        self._in_recipe = {composed(label): words for label, words in label_words.items()}
         self._newcomers: dict[tuple[str, str], Speaker] = {}  # one spelling for each name that only the review knows
 
     def corrected(self, utterance: Utterance, decision: Decision) -> Utterance:
         """Raises Unusable if the speech turns out to be that of somebody who may not be published."""
+        text = decision.text
         if decision.label is not None:
-            label = composed(decision.label) or None
-            if utterance.text == self._words.get(utterance.label or ""):  # the text only spelled the label out
-                utterance = replace(utterance, text=self._words.get(label or ""), text_source="person")
-            utterance = replace(utterance, label=label)
-        if decision.text is not None:
-            buckwalter = utterance.buckwalter and decision.text.isascii()
-            utterance = replace(utterance, text=decision.text or None, buckwalter=buckwalter)
+            label = composed(decision.label)
+            if text is None and utterance.text == self._words.get(utterance.label or ""):
+                text = self._words.get(label, "")
+            utterance = replace(utterance, label=label or None)
+        if text is not None:
+            utterance = replace(utterance, text=text or None, buckwalter=utterance.buckwalter and text.isascii())
             utterance = replace(utterance, text_source="person", text_confidence=None)
         return self._spoken_by(utterance, decision.speaker) if decision.speaker else utterance
 
@@ -64,6 +65,11 @@ class Corrector:
     def _constant_extra(self, speaker: Speaker) -> dict[str, str]:
         first, *others = self._by_speaker.get(identity(speaker)) or [Utterance()]
         return {key: value for key, value in first.extra if all((key, value) in other.extra for other in others)}
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        said = ((u.label, u.text) for recording in self._plan.recordings for u in recording.utterances)
+        return usual_words(said) | self._in_recipe
 
     @cached_property
     def _by_speaker(self) -> dict[tuple[str, str], list[Utterance]]:

@@ -54,7 +54,7 @@ def finish_erasing(folder: CorpusFolder, register: Register, store: Store) -> No
             traces = find_traces(folder, store, person, entry.speech)
             erase_copies(folder.root, traces.own_files)
             _erase_from_notices(folder, person, traces)
-            erase_decisions(folder, person, traces.speech)
+            erase_decisions(folder, person, traces.speech, traces.sources)
             _erase_from_caches(folder, store, traces)
             _erase_from_versions(folder, store, traces, len(register.forgotten))
             register.people.remove(person)

@@ -3,9 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
+from corpus.audit.decisions import Decided
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.consent import Withheld
 from corpus.pipeline.ledger import EXCUSED
+from corpus.release.folder import CorpusFolder
 from corpus.release.provenance import read_provenance
 from corpus.release.reader import Release
 from schemas.errors import AswatError
@@ -38,14 +40,15 @@ def check_rejections(
     )
 
 
-def check_shrinkage(clips: list[Clip], last: Release, provenance: Path, withheld: Withheld, limits: Limits) -> None:
+def check_shrinkage(clips: list[Clip], last: Release, folder: CorpusFolder, withheld: Withheld, limits: Limits) -> None:
     before = sum(split.seconds for split in last.manifest.splits.values())
     now = sum(clip.seconds for clip in clips)
     if now >= (1 - limits.max_shrink) * before - 0.01:
         return
     refusing = {speaker.name for speaker in withheld.refusing}
-    for origin in read_provenance(provenance):
-        if origin.speaker in refusing or withheld.reason(origin.stretch):
+    decided = Decided(folder)
+    for origin in read_provenance(folder.provenance(last.manifest.version)):
+        if origin.speaker in refusing or withheld.reason(origin.stretch) or decided.rejects(origin):
             before -= origin.end - origin.start
     if now < (1 - limits.max_shrink) * before - 0.01:
         raise AswatError(

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from corpus.audit.decisions import amended, read_decisions
+from corpus.audit.decisions import amended, file_of, read_decisions
 from corpus.audit.findings import load_audit, standing
 from corpus.audit.thresholds import Breach, Measured, breaches, measured, save_measurements
 from corpus.pipeline.clips import Clip
@@ -58,9 +58,13 @@ def _find_decided(
 
     ids = {clip.id for clip in clips}
     applied = {decision.clip for clip_id, decision in placed.items() if clip_id in ids}
+    contents = {clip.source: clip.recording_id for clip in clips}
     for decision in recorded.values():
         if decision.clip not in applied:
-            heard = decision.heard
+            heard, source = decision.heard, file_of(decision)
+            is_replaced = contents.get(source, heard.recording_id) != heard.recording_id
+            if is_replaced and (decision.corrects or decision.verdict == "reject"):
+                ledger.flag(source, "review_again", "the file has changed since its review, which no longer applies", 1)
             for clip in recordings[heard.recording_id]:
                 if clip.id not in placed and clip.stretch.overlaps(heard):
                     _note_lost(clip, decision, placed, ledger, part_name(None, (heard.start, heard.end or 0)))
@@ -71,7 +75,7 @@ def _note_lost(clip: Clip, decision: Decision, placed: dict[str, Decision], ledg
     """The clip holds speech that was reviewed under other times, which can't be restored."""
     if decision.verdict == "reject":  # it may have been for what is said, so it must not come back
         placed[clip.id] = Decision(clip=clip.id, verdict="reject", heard=clip.stretch)
-    elif (decision.text, decision.label, decision.speaker) != (None, None, None):
+    elif decision.corrects:
         ledger.flag(clip.source + clip.part, "review_again", f"a correction of {times} does not fit the new cut", 1)
 
 

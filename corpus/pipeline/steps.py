@@ -67,7 +67,7 @@ def run_steps(
         )
         check_rejections(rejected, ledger.plan.flagged, len(published), recipe.limits, folder.rejected)
         if last:
-            check_shrinkage(clips, last, folder.provenance(last.manifest.version), withheld, recipe.limits)
+            check_shrinkage(clips, last, folder, withheld, recipe.limits)
 
     clips, seconds_in = analyse(takes, recipe, store, batches, ledger)
     clips = screen(clips, recipe, folder, register, ledger)

@@ -43,7 +43,7 @@ def without_duplicates(takes: list[Take], identity: Callable[[Take], Hashable], 
             ledger.drop(other.source, "duplicate", f"the same recording as {kept.source}")
             if conflicts := _conflicts(kept, other):
                 detail = f"{other.source} is the same recording, with another {' and '.join(conflicts)}"
-                ledger.flag(kept.source, "conflicting_duplicate", detail)
+                ledger.flag(kept.source, "conflicting_duplicate", detail, 1)
     return [take for take in takes if take.recording.source not in dropped]
 
 

@@ -18,7 +18,7 @@ from schemas.errors import AswatError
 from schemas.listening import GE2E
 
 KINDS = ("same_voice", "mixed_voices")
-_MOST_CLIPS, _MOST_SECONDS = 60, 4  # heard of each speaker, and of each clip
+MOST_CLIPS, _MOST_SECONDS = 60, 4  # heard of each speaker, and of each clip
 _MOST_NAMED = 3
 
 
@@ -29,7 +29,7 @@ def check_speakers(hearing: Hearing, model: str) -> list[Check]:
             by_speaker[clip.speaker_id].append(clip)
     if not by_speaker:
         return [Check(kind, "skipped", "no speakers are known") for kind in KINDS]
-    heard = [clips[:_MOST_CLIPS] for clips in by_speaker.values() if len(clips) >= FEWEST_CLIPS]
+    heard = [clips[:MOST_CLIPS] for clips in by_speaker.values() if len(clips) >= FEWEST_CLIPS]
     if len(heard) < FEWEST_SPEAKERS:
         note = f"it takes {FEWEST_SPEAKERS} speakers with {FEWEST_CLIPS} clips each to learn how voices differ"
         return [Check(kind, "too_weak", note) for kind in KINDS]

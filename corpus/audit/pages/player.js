@@ -37,7 +37,7 @@ class Player {
     this.canvas.width = 1;
   }
 
-  /** `kept` is the stretch, in seconds, that was published; the rest is dimmed. */
+  /** `kept` is the stretch, in seconds, that was published; the rest is dimmed. Resolves to the sound's length. */
   async draw(flac, kept) {
     const source = this.audio.src;
     const samples = (await new OfflineAudioContext(1, 1, RATE).decodeAudioData(flac)).getChannelData(0);
@@ -58,6 +58,7 @@ class Player {
       });
     });
     Object.assign(this.canvas, { width, height }).getContext("2d").putImageData(image, 0, 0);
+    return samples.length / RATE;
   }
 }
 

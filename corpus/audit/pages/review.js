@@ -4,7 +4,7 @@ const $ = (id) => document.getElementById(id);
 const FIELDS = ["text", "label", "speaker"];
 const LISTS = { open: "To review", drafts: "Draft transcripts", all: "All clips", decided: "Decided" };
 const players = Object.fromEntries(["published", "recorded", "other"].map((id) => [id, new Player($(id))]));
-let items = [], index = 0, total = 0, saving = false;
+let items = [], words = {}, index = 0, total = 0, saving = false;
 
 function element(tag, className, text) {
   return Object.assign(document.createElement(tag), { className, textContent: text });
@@ -34,7 +34,7 @@ async function load() {
   $("label").replaceChildren(new Option("(none)", ""), ...queue.labels.map((label) => new Option(label, label)));
   $("label-row").hidden = !queue.labels.length;
   $("speakers").replaceChildren(...queue.speakers.map((name) => new Option(name)));
-  ({ items, total } = queue);
+  ({ items, words, total } = queue);
   $("items").replaceChildren(...items.map(row));
   open(0);
 }
@@ -71,9 +71,8 @@ function open(at) {
     flag.append(element("span", "tag", kind), element("span", "", detail));
     return flag;
   }));
-  for (const field of FIELDS) $(field).value = item.edits?.[field] ?? item[field];
+  for (const field of ["label", "speaker", "text"]) $(field).value = item.edits?.[field] ?? unedited(item, field);
   $("vowelled").textContent = item.vowelled;
-  $("vowels-row").hidden = !item.vowelled;
   $("suggestion").textContent = Object.values(item.suggestion).join(", ");
   $("suggest").hidden = !$("suggestion").textContent;
   $("whole").checked = false;
@@ -100,12 +99,24 @@ async function sound(name, path, item) {
   return true;
 }
 
+/** A text that only spells out the label changes with it, here as in the build. */
+function unedited(item, field) {
+  if (field !== "text" || !item.spells_label) return item[field];
+  return Object.hasOwn(words, $("label").value) ? words[$("label").value] : "";
+}
+
+function followLabel() {
+  if (!("text" in items[index].edits)) $("text").value = unedited(items[index], "text");
+  noteEdits();
+}
+
 /** Edits stay with their clip until it is decided, so that moving through the list loses none. */
 function noteEdits() {
   const item = items[index];
-  item.edits = Object.fromEntries(FIELDS.map((field) => [field, $(field).value]).filter(([field, value]) => value !== item[field]));
+  item.edits = Object.fromEntries(FIELDS.map((field) => [field, $(field).value]).filter(([field, value]) => value !== unedited(item, field)));
   for (const field of FIELDS) $(field).classList.toggle("changed", field in item.edits);
   $("accept").firstChild.textContent = Object.keys(item.edits).length ? "Save and accept " : "Accept ";
+  $("vowels-row").hidden = !item.vowelled || $("text").value !== item.text;
   $("whole-row").hidden = !("speaker" in item.edits && item.speaker);
 }
 
@@ -138,8 +149,10 @@ function edit(field, value) {
 }
 
 function takeSuggestion() {
-  for (const [field, value] of Object.entries(items[index].suggestion)) $(field).value = value;
-  noteEdits();
+  for (const [field, value] of Object.entries(items[index].suggestion)) {
+    $(field).value = value;
+    $(field).oninput();
+  }
 }
 
 // By the key's place, not its letter, so that they work on an Arabic layout too.
@@ -173,7 +186,7 @@ document.onkeydown = (event) => {
 
 const buttons = { accept: () => decide("accept"), reject: KEYS.KeyX, undo: KEYS.KeyU, suggest: KEYS.KeyG, vowels: KEYS.KeyV };
 for (const [id, action] of Object.entries(buttons)) $(id).onclick = () => { $(id).blur(); action(); };
-for (const field of FIELDS) $(field).oninput = noteEdits;
+for (const field of FIELDS) $(field).oninput = field === "label" ? followLabel : noteEdits;
 $("show").onchange = $("search").onchange = (event) => { event.target.blur(); load(); };
 window.onhashchange = load;
 window.onunhandledrejection = (event) => say(event.reason.message, true);

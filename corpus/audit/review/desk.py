@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from corpus.audit.decisions import Decided, save_decisions
 from corpus.audit.edition import Edition, Published
 from corpus.audit.findings import load_audit, standing
+from corpus.audit.label_words import usual_words
 from corpus.audit.review.names import Names
 from corpus.release.folder import CorpusFolder
 from corpus.release.notices import read_notices
@@ -37,6 +38,7 @@ class Desk:
         self._findings = defaultdict(list)
         for finding in standing(load_audit(folder), self.edition.claim):
             self._findings[finding.claims[0].clip].append(finding)
+        self._words = usual_words((clip.label, clip.text) for clip in clips if not clip.origin.draft)
         self._in_order = sorted(clips, key=lambda clip: (clip.origin.source, clip.origin.start))
         # A flag on a whole recording is shown with its first clip.
         places = {clip.origin.source: clip for clip in reversed(self._in_order)} | {clip.place: clip for clip in clips}
@@ -66,6 +68,7 @@ class Desk:
             "name": self.edition.manifest.name,
             "version": self.edition.manifest.version,
             "labels": self.edition.manifest.labels,
+            "words": self._words,
             "speakers": self._names.all(),
             "lists": {name: len(clips) for name, clips in lists.items() if clips or name in ("open", show)},
             "total": len(found),
@@ -95,7 +98,7 @@ class Desk:
             lines = [line(clip, clip.id, verdict=answer.verdict, settles=seen, **changes)]
             if speaker and answer.whole_speaker and clip.origin.pseudonym:
                 theirs = (c for c in self._in_order if c.origin.pseudonym == clip.origin.pseudonym and c is not clip)
-                lines += [line(other, other.id, speaker=speaker) for other in theirs]
+                lines += [line(other, other.id, speaker=speaker, follows=clip.id) for other in theirs]
         save_decisions(self._folder, lines)
         return self._item(clip, Decided(self._folder))
 
@@ -115,7 +118,10 @@ class Desk:
         findings = self._findings.get(clip.id, [])
         others = [(f.kind, self.edition.by_id[claim.clip]) for f in findings for claim in f.claims[1:]]
         twins = [self._names.shown(other.origin.pseudonym) for kind, other in others if kind == "same_voice"]
+        label = (clip.label or "") if decision.label is None else decision.label
         text = (clip.origin.draft or clip.text or "") if decision.text is None else decision.text
+        if spells_label := decision.text is None and text == self._words.get(clip.label or "", ""):
+            text = self._words.get(label, "")
         suggestion = {
             "label": next(filter(None, (finding.suggested_label for finding in findings)), None),
             "text": next(filter(None, (finding.suggested_text for finding in findings)), None),
@@ -131,7 +137,8 @@ class Desk:
             "draft": clip.origin.draft is not None and decision.text is None,
             "text": text,
             "vowelled": clip.text_diacritized if text == clip.text else None,
-            "label": (clip.label or "") if decision.label is None else decision.label,
+            "label": label,
+            "spells_label": spells_label,
             "speaker": self._names.typed(decision.speaker)
             if decision.speaker
             else self._names.shown(clip.origin.pseudonym),
