@@ -8,7 +8,8 @@ import numpy as np
 import soundfile
 import soxr
 
-RATE = 16000
+from benchmarks.material import RATE, spoken_part, with_noise
+
 # The container, the codec, the sample rate and the bit rate.
 CODECS = {
     "mp3": ("mp3", "libmp3lame", 16000, 32000),
@@ -33,3 +34,30 @@ def write_copy(source: Path, target: Path, random: np.random.Generator) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(encoded.getvalue())
     return target
+
+
+def narrow_band(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """Telephone sound, saved at 48 kHz."""
+    return soxr.resample(soxr.resample(samples, RATE, 8000), 8000, 48000), 48000
+
+
+def clipped(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """Recorded 12 dB too loud, and then turned down."""
+    return 0.7 * np.clip(4 * samples / np.abs(samples).max(), -1, 1), RATE
+
+
+def cut_off(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """The recorder was started or stopped somewhere in the middle half of the word."""
+    start, end = spoken_part(samples)
+    at = round(start + random.uniform(0.25, 0.75) * (end - start))
+    return samples[at:] if random.random() < 0.5 else samples[:at], RATE
+
+
+def noisy(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """White noise that is as loud as the word."""
+    start, end = spoken_part(samples)
+    mixed = with_noise(samples, np.var(samples[start:end]), random.standard_normal(len(samples)), 0, random)
+    return 0.9 * mixed / np.abs(mixed).max(), RATE
+
+
+DAMAGE = {damage.__name__: damage for damage in (narrow_band, clipped, cut_off, noisy)}  # by the flag it should raise
