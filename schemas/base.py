@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+ON, OFF = ("true", "yes", "on"), ("false", "no", "off")
+
 
 class Section(BaseModel):
     """Frozen, and strict about keys, so that a misspelt one is an error and not a silent default."""

@@ -1,18 +1,25 @@
 """The part of a recipe that says which clips are too poor to publish, and which a person should listen to."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from schemas.base import Section
+from schemas.base import OFF, Section
 
-Share = Annotated[float, Field(ge=0, le=1)] | None
-Decibels = Annotated[float, Field(ge=-60, le=100)] | None
-Positive = Annotated[float, Field(gt=0)] | None
+
+def _off_is_none(value: Any) -> Any:
+    """In a recipe null means the default, so it can't mean off."""
+    return None if str(value).lower() in OFF else value
+
+
+_OR_OFF = BeforeValidator(_off_is_none, json_schema_input_type=float | Literal[False, "off"] | None)
+Share = Annotated[Annotated[float, Field(ge=0, le=1)] | None, _OR_OFF]
+Decibels = Annotated[Annotated[float, Field(ge=-60, le=100)] | None, _OR_OFF]
+Positive = Annotated[Annotated[float, Field(gt=0)] | None, _OR_OFF]
 
 
 class Thresholds(Section):
-    """Bounds on a clip's measurements, taken before any processing. null turns one off."""
+    """Bounds on a clip's measurements, taken before any processing. false turns one off."""
 
     min_snr_db: Decibels = None
     max_clipped_share: Share = None
@@ -42,7 +49,7 @@ class Flag(Thresholds):
     max_clipped_share: Share = 0.01
     min_band_share: Share = 0.55
     min_speech_share: Share = 0.1
-    max_edge_db: Decibels = -3
+    max_edge_db: Decibels = -6
     min_letters_per_second: Positive = 1.5
     max_letters_per_second: Positive = 25
 

@@ -4,14 +4,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from schemas.base import Section
+from schemas.base import OFF, ON, Section
 from schemas.listening import Transcribe, Voices
 from schemas.processing import SEVEN_COPIES, Audio, Augment
 from schemas.quality import Quality
 from schemas.sources import Limits, Privacy, Source
 
 SPLITS = ("train", "validation", "test")
-_ON, _OFF = ("true", "yes", "on"), ("false", "no", "off")
 ShareOrSpeakers = Annotated[float, Field(ge=0, le=1)] | tuple[str, ...]
 
 
@@ -75,15 +74,15 @@ class Recipe(Section):
     @classmethod
     def _switched(cls, value: Any) -> Any:
         answer = str(value).lower()
-        return {} if answer in _ON else None if answer in _OFF else value
+        return {} if answer in ON else None if answer in OFF else value
 
     @field_validator("augment", mode="before")
     @classmethod
     def _on_or_off(cls, value: Any) -> Any:
         if isinstance(value, bool | str):
             answer = str(value).lower()
-            if answer in _ON:
+            if answer in ON:
                 return SEVEN_COPIES
-            if answer in _OFF:
+            if answer in OFF:
                 return False
         return value

@@ -42,7 +42,7 @@ _RULES = {
     "min_bandwidth_hz": ("narrow_band", "it holds no sound above {:,.0f} Hz", 2000),
     "min_band_share": ("narrow_band", "it fills {:.0%} of the band that its sample rate allows", 0.3),
     "min_speech_share": ("little_speech", "{:.0%} of it is speech", 0.2),
-    "max_edge_db": ("cut_off", "it starts or ends at {:+.0f} dB against its speech, so a word may be cut", 10),
+    "max_edge_db": ("cut_off", "it starts or ends at {:+.1f} dB against its speech, so a word may be cut", 10),
     "min_letters_per_second": ("too_slow", "its text has only {:.1f} letters for each second of speech", 0.5),
     "max_letters_per_second": ("too_fast", "its text has {:.0f} letters for each second of speech", 10),
 }

@@ -30,7 +30,7 @@ def screen(clips: list[Clip], recipe: Recipe, folder: CorpusFolder, register: Re
     for index, breach in breaches(values, recipe.quality.reject, "reject"):
         if clips[index].id not in accepted and index not in rejected:
             rejected.add(index)
-            ledger.drop(clips[index].source, breach.reason, breach.detail, clips[index].part)
+            _leave_out(clips[index], breach.reason, breach.detail, ledger)
     clips = [clip for index, clip in enumerate(clips) if index not in rejected]
     values = [value for index, value in enumerate(values) if index not in rejected]
 
@@ -90,8 +90,13 @@ def _decided(clip: Clip, decision: Decision | None, corrector: Corrector, ledger
             raise Unusable("rejected_in_review", "a person rejected it")
         return replace(clip, utterance=corrector.corrected(clip.utterance, decision))
     except Unusable as refusal:
-        ledger.drop(clip.source, refusal.reason, refusal.detail, clip.part)
+        _leave_out(clip, refusal.reason, refusal.detail, ledger)
         return None
+
+
+def _leave_out(clip: Clip, reason: str, detail: str, ledger: Ledger) -> None:
+    ledger.drop(clip.source, reason, detail, clip.part)
+    ledger.settle(clip.source + clip.part, "no_speech_heard")  # it was flagged as kept
 
 
 def _flag_doubtful(clips: list[Clip], values: list[Measured], quality: Quality, ledger: Ledger) -> None:

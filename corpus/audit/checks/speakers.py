@@ -65,7 +65,7 @@ def _same(pair: Pair, heard: list[list[Published]]) -> Finding:
     leak = clip.origin.split != other.origin.split
     detail = f"{_named(clip)} and {_named(other)} sound like one person"
     detail += f", who is then in both {clip.origin.split} and {other.origin.split}" if leak else ""
-    suspicion = (1.0 if leak else 0.85) - 0.02 * pair.nearness
+    suspicion = (0.99 if leak else 0.85) - 0.02 * pair.nearness
     return Finding("same_voice", suspicion, detail, (_claim(clip), _claim(other)))
 
 
