@@ -2,11 +2,11 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import yaml
@@ -20,20 +20,25 @@ EVERYTHING = {"audio": {"denoise": "always"}, "splits": {"train": 1}}
 class Timed(NamedTuple):
     seconds: float
     cpu_seconds: float
+    megabytes: float  # the peak of its largest process
     output: str
 
 
-def timed(*command: object, folder: Path | None = None, environment: dict[str, str] | None = None) -> Timed:
-    def cpu_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
+def timed(
+    *command: object, folder: Path | None = None, environment: dict[str, str] | None = None, stdin: Path | None = None
+) -> Timed:
     os.sync()  # or this command would pay for writing out the last one's files
-    started, used = time.perf_counter(), cpu_seconds()
-    done = subprocess.run(list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"{command}: {done.stdout}{done.stderr}")
-    return Timed(time.perf_counter() - started, cpu_seconds() - used, done.stdout)
+    with TemporaryFile("w+") as out, TemporaryFile("w+") as errors, (stdin or Path(os.devnull)).open() as given:
+        started = time.perf_counter()
+        arguments = list(map(str, command))
+        child = subprocess.Popen(arguments, cwd=folder, env=environment, stdin=given, stdout=out, stderr=errors)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        out.seek(0)
+        errors.seek(0)
+        if child.returncode:
+            sys.exit(f"{arguments}: {out.read()}{errors.read()}")
+        return Timed(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
 
 
 def script(module: str, *arguments: object) -> Timed:

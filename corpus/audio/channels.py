@@ -12,7 +12,8 @@ _INVERTED_BELOW = -0.3  # correlation with the loudest channel
 
 def covariance(block: Samples) -> NDArray[np.float64]:
     """Unnormalised, so that the blocks of a recording add up."""
-    centred = block - block.mean(axis=1, keepdims=True, dtype=np.float64)
+    centred = np.array(block, np.float64, order="C")  # decoders interleave the channels, which makes sums slow
+    centred -= centred.mean(axis=1, keepdims=True)
     return centred @ centred.T
 
 

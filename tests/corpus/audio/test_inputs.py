@@ -42,7 +42,7 @@ CODED = {
 def encode(path, samples, codec, rate):
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate, layout="mono")
-        stream.bit_rate = 96000
+        stream.cctx.bit_rate = 96000
         frame = av.AudioFrame.from_ndarray(soxr.resample(samples, RATE, rate)[None], "flt", "mono")
         frame.sample_rate, frame.pts = rate, 0
         container.mux(stream.encode(frame) + stream.encode(None))
@@ -86,7 +86,7 @@ def write_collection(data, folder):
         subprocess.run(
             ["sox", save("x.wav", word()), "-r", "8000", "-C", "7", "-t", "amr-nb", labelled / "a.amr"], check=True
         )
-    encode(labelled / "x.mp3", word(), "libmp3lame", 16000)
+    encode(labelled / "x.mp3", word(), "libmp3lame", 44100)
     (labelled / "x.mp3").rename(labelled / "really mp3.wav")
     save("x.wav", word()).rename(labelled / "سَبْعَة ٧.WAV")
 
@@ -116,7 +116,7 @@ def write_collection(data, folder):
     (labelled / "playlist.mp3").write_text("ffconcat version 1.0\nfile reference.wav\n")
     with av.open(str(labelled / "mute.mp4"), "w") as container:
         stream = container.add_stream("mpeg4", 10)
-        stream.width = stream.height = 32
+        stream.cctx.width = stream.cctx.height = 32
         container.mux(stream.encode(av.VideoFrame(32, 32, "yuv420p")) + stream.encode(None))
     save("silence.wav", np.zeros(RATE))
     save("all nan.wav", np.full(RATE // 2, np.nan), "FLOAT")
