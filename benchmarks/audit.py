@@ -1,6 +1,7 @@
 """How well the audit finds planted faults.
 
 python -m benchmarks.audit faults [SEED]        the digits, with wrong labels and copies
+python -m benchmarks.audit labels DIR           a built corpus, with 3% of its labels swapped, five times over
 python -m benchmarks.audit voices               the digits, with each speaker in turn under two ids, or sharing one
 python -m benchmarks.audit quality              digits that are narrow, clipped, cut off or noisy
 python -m benchmarks.audit letters FOLDER       a folder for each label, in which some files stand under two
@@ -24,7 +25,7 @@ from benchmarks.planting import CODECS, DAMAGE, write_copy
 from corpus.audit.auditing import audit
 from corpus.audit.checks.sound import check_labels
 from corpus.audit.checks.speakers import MOST_CLIPS
-from corpus.audit.edition import Edition
+from corpus.audit.edition import Edition, Published
 from corpus.audit.grouping import numbered
 from corpus.audit.labels import word_shape
 from corpus.audit.spectra import mel_power
@@ -34,7 +35,7 @@ from corpus.release.folder import CorpusFolder
 from corpus.release.notices import read_notices
 from corpus.voices.encoders import embed
 
-COPIES = 200
+SWAPPED, COPIES = 0.03, 200
 PATTERN = "{label}/{speaker}_NO_{take}.flac"
 
 
@@ -54,7 +55,7 @@ def faults(folder: Path, seed: int) -> None:
     paths = sorted((data_folder() / "speech-commands-digits").glob("*/*.flac"))
     labels = sorted({path.parent.name for path in paths})
     order = random.permutation(len(paths))
-    swapped, copied = set(order[: round(0.03 * len(paths))]), order[-COPIES:]
+    swapped, copied = set(order[: round(SWAPPED * len(paths))]), order[-COPIES:]
     rows, wrong, pairs = [], set(), set()
     (folder / "clips").mkdir()
     for index, path in enumerate(paths):
@@ -83,16 +84,21 @@ def faults(folder: Path, seed: int) -> None:
     # Other draws of wrong labels need no other build.
     clips = [clip for clip in edition.clips if clip.origin.source.endswith(".flac")]
     clips = [clip._replace(label=paths[int(Path(clip.origin.source).stem)].parent.name) for clip in clips]
+    swapped_labels(edition, clips, random)
+
+
+def swapped_labels(edition: Edition, clips: list[Published], random: np.random.Generator) -> None:
+    labels = edition.manifest.labels
     shapes = {clip.id: word_shape(mel_power(samples)) for clip, samples in edition.sounds(clips)}
-    print(f"suspect_label with no wrong label: {len(check_labels(clips, shapes).findings)} flags")
+    print(f"suspect_label with no label swapped: {len(check_labels(clips, shapes).findings)} flags")
     for draw in range(5):
-        chosen = {clips[index].id for index in random.choice(len(clips), len(wrong), replace=False)}
+        chosen = {clips[index].id for index in random.choice(len(clips), round(SWAPPED * len(clips)), replace=False)}
         relabelled = [
             clip._replace(label=random.choice(sorted({*labels} - {clip.label}))) if clip.id in chosen else clip
             for clip in clips
         ]
         flagged = {finding.claims[0].clip for finding in check_labels(relabelled, shapes).findings}
-        print_score(f"suspect_label, draw {draw + 2}", flagged, chosen)
+        print_score(f"suspect_label, draw {draw + 1}", flagged, chosen)
 
 
 def voices(folder: Path) -> None:
@@ -171,6 +177,9 @@ if __name__ == "__main__":
         match sys.argv[1:]:
             case ["faults", *seed]:
                 faults(Path(scratch), int(seed[0]) if seed else 2027)
+            case ["labels", corpus_folder]:
+                newest = Edition(CorpusFolder.existing(corpus_folder))
+                swapped_labels(newest, newest.clips, np.random.default_rng(2027))
             case ["voices"]:
                 voices(Path(scratch))
             case ["quality"]:
