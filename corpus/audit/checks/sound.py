@@ -67,7 +67,8 @@ def _suspects(clips: Sequence[Published], verdicts: labels.Verdicts, names: Sequ
     worthwhile = np.cumsum(chances) / np.arange(1, len(order) + 1) >= _MEAN_CHANCE
     for index in order[(chances >= 0.5) | (worthwhile & (chances >= _LEAST_CHANCE))]:
         clip, heard, chance = clips[index], names[verdicts.predicted[index]], float(verdicts.wrong[index])
-        detail = f"labelled {clip.label}, but it sounds like {heard} ({min(chance, 0.99):.0%} likely to be wrong)"
+        # A number that came straight after an Arabic label would be laid out as a part of it.
+        detail = f"labelled {clip.label}, but it sounds like {heard} (chance of an error: {min(chance, 0.99):.0%})"
         yield Finding("suspect_label", 0.5 + 0.49 * chance, detail, (Claim(clip.id, clip.label),), heard)
 
 

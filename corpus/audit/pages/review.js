@@ -41,10 +41,10 @@ async function load() {
 
 function row(item, at) {
   const state = item.verdict ? `${item.verdict}ed` : (item.flags[0]?.kind ?? (item.draft ? "draft" : ""));
-  const line = document.createElement("li");
-  line.append(element("bdi", "small", item.place));
+  const line = document.createElement("li"), path = element("span", "path small", "");
+  path.append(Object.assign(element("bdi", "", item.place), { dir: "ltr" }));
+  line.append(path, element("bdi", "arabic dim", item.text || item.label));
   if (state) line.append(element("span", item.verdict === "accept" ? "tag good" : "tag", state));
-  line.append(element("bdi", "arabic dim", item.text || item.label));
   line.onclick = () => open(at);
   return line;
 }

@@ -44,8 +44,8 @@ def test_it_accounts_for_the_hours_and_for_what_changed(folder):
     decide(folder, rows[place("six", 1)], text="سته")
     build(folder, labels=WORDS, license="cc0-1.0")
     hours, changes = (text_under(page_of(folder), heading) for heading in ("Hours in and out", "What changed since v1"))
-    assert "Recorded 11 10.0 s Reading files and sheets empty 1 not decoded" in hours
-    assert "Review rejected_in_review 1 −1.0 s Published 9" in hours
+    assert "Recorded 11 10.0 s Reading files and sheets: empty 1 not decoded" in hours
+    assert "Review: rejected_in_review 1 −1.0 s Published 9" in hours
     recorded, *lost, kept = (float(seconds) for seconds in re.findall(r"([\d.]+) s\b", hours.partition("Split")[0]))
     assert recorded - sum(lost) == pytest.approx(kept, abs=0.11)
     assert re.search(r"Added 0 .* Removed 1 .* Changed 1 .* text \(1\).* license: from .* to cc0-1.0", changes)
