@@ -51,7 +51,7 @@ def align(
     longest = round(audio.max_seconds * 1000)
     texts = within_limit(sentences_of(lines), lambda text: letters_of(arabic(text)), track, audio.max_seconds)
     letters = [letters_of(arabic(text)) for text in texts]
-    places = list(find_places(letters, track, max(longest - 2 * padding, longest // 2)))
+    places = list(find_places(letters, track))
 
     plain = [
         best[:2] for best in _weigh(places, track.seconds, track.endings)[1] if best and _is_plain(best, track.endings)
@@ -71,13 +71,16 @@ def align(
     ):
         places[index].by_letters[rival] = _reconsidered(places[index].by_letters[rival], letters[index], heard)
 
+    def spare(first: int, last: int) -> int:
+        """Negative for a sentence that is too long for a clip, which must be left out rather than cut short."""
+        return longest - (track.gaps[last].start - track.gaps[first].end)
+
     def span(first: int, last: int) -> SpanMs:
-        spare = (longest - (track.gaps[last].start - track.gaps[first].end)) // 2
-        return between(track.gaps[first], track.gaps[last], min(padding, spare))
+        return between(track.gaps[first], track.gaps[last], min(padding, max(spare(first, last), 0) // 2))
 
     sentences, left_over, reached = [], [], 0
     for text, own, best in zip(texts, letters, _weigh(places, track.worded, endings)[1], strict=True):
-        if best and best.chance >= _SURE and best.by_letters >= _LEAST_LETTERS and best.first >= reached:
+        if best and _is_sure(best) and best.first >= reached and spare(best.first, best.last) >= 0:
             sentences.append(Placed(text, span(best.first, best.last), round(best.chance, 3), True))
             left_over.append((reached, best.first))
             reached = best.last
@@ -110,6 +113,11 @@ def _weigh(
     return odds, bests
 
 
+def _is_sure(best: _Best) -> bool:
+    """Its neighbours alone never place a sentence: the speaker may have said something else in its stead."""
+    return best.chance >= _SURE and best.by_letters >= _LEAST_LETTERS
+
+
 def _is_plain(best: _Best, endings: np.ndarray) -> bool:
     paused = min(endings[best.first], endings[best.last]) >= _PLAIN_ENDING
     return paused and best.chance >= _PLAIN and best.by_letters >= _PLAIN_LETTERS
@@ -134,7 +142,7 @@ def _rivals(places: Places, odds: np.ndarray, track: Track) -> np.ndarray:
 
 
 def _reconsidered(earlier: float, letters: str, heard: Heard) -> float:
-    if not heard.fits or heard.fits[0] is None:  # the detector heard no speech there
-        return MISHEARD
+    if not heard.fits or heard.fits[0] is None:  # no speech was heard there, or it is too long for Whisper's window
+        return earlier if heard.text else MISHEARD
     alike = earlier + max(likeness(letters, letters_of(heard.text)), MISHEARD)
     return _LIKENESS_WEIGHT * alike + _FIT_WEIGHT * (heard.fits[0] - _CHANCE_FIT)

@@ -1,35 +1,54 @@
 """Dividing a sentence that is too long for one clip, or a text with no full stops, where its speaker paused."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
 
 import numpy as np
 
 from corpus.transcribe.anchors import find_anchors
+from corpus.transcribe.placing import likeness
 from corpus.transcribe.track import Track
 
-_FULLNESS = 0.5  # of the longest clip, by speech alone: pauses and a slow stretch need the rest
-_AFTER_COMMA, _PER_LETTER_OFF = 2.0, -1.0  # log-odds
-_NEARBY = np.arange(-3, 3)  # gaps
+# Shares of the longest clip: of a sentence that stays whole, by its speech alone; and of a part, with its pauses.
+_WHOLE, _PART = 0.7, 0.55
+_LONGEST_PAUSE_MS = 3000  # a longer one says nothing of the speaker's pace
+_AFTER_COMMA, _PAUSE_WEIGHT = 4.0, 4.0  # log-odds
+_NEARBY = np.arange(-4, 4)  # gaps
+_CONTEXT = 6  # letters
 
 
 def within_limit(sentences: Sequence[str], letters_of: Callable[[str], str], track: Track, seconds: float) -> list[str]:
-    most = max(_FULLNESS * seconds * track.pace, 8)
-    letters = list(map(letters_of, sentences))
-    if all(len(own) <= most for own in letters):
+    paused = np.minimum(track.ends - track.starts, _LONGEST_PAUSE_MS)[1:-1].sum() / 1000
+    whole = _WHOLE * seconds * track.pace
+    part = max(_PART * seconds * track.pace / (1 + paused / (track.seconds[-1] + 1)), 8)
+    spellings = [[letters_of(word) for word in sentence.split()] for sentence in sentences]
+    if all(sum(map(len, own)) <= whole for own in spellings):
         return list(sentences)
-    in_text, in_track = find_anchors("".join(letters), track.letters).T
-    parts = []
-    for sentence, own, offset in zip(sentences, letters, accumulate(map(len, letters), initial=0), strict=False):
-        words = sentence.split()
-        ends = np.cumsum([len(letters_of(word)) for word in words], dtype=float)
-        ends *= len(own) / max(ends[-1], 1)
-        heard = np.interp(offset + ends, in_text, in_track)
-        near = (np.searchsorted(track.positions, heard)[:, None] + _NEARBY).clip(0, len(track.gaps) - 1)
-        odds = np.log(track.endings[near]) + _PER_LETTER_OFF * abs(track.positions[near] - heard[:, None])
-        pauses = odds.max(axis=1) + [_AFTER_COMMA * word.endswith(tuple("،,؛;:")) for word in words]
-        parts += [" ".join(words[first:end]) for first, end in _divided(ends, pauses, most)]
+    text = "".join(word for own in spellings for word in own)
+    in_text, in_track = find_anchors(text, track.letters).T
+
+    def odds_of_pause(position: int) -> float:
+        near = np.searchsorted(track.positions, np.interp(position, in_text, in_track)) + _NEARBY
+        return max(_meeting(text, position, track, gap) for gap in near.clip(0, len(track.gaps) - 1))
+
+    parts, offset = [], 0
+    for sentence, own in zip(sentences, spellings, strict=True):
+        words, ends = sentence.split(), np.cumsum([len(word) for word in own])
+        commas = [_AFTER_COMMA * word.endswith(tuple("،,؛;:")) for word in words]
+        pauses = np.add([odds_of_pause(offset + end) for end in ends], commas)
+        parts += [
+            " ".join(words[first:end]) for first, end in _divided(ends, pauses, part if ends[-1] > whole else whole)
+        ]
+        offset += ends[-1]
     return parts
+
+
+def _meeting(text: str, position: int, track: Track, gap: int) -> float:
+    """How well a gap suits a place in the text. The words on both sides must have been heard: a long pause alone
+    would as gladly take the place a word further on."""
+    heard = track.positions[gap]
+    before = likeness(text[max(position - _CONTEXT, 0) : position], track.letters[max(heard - _CONTEXT, 0) : heard])
+    after = likeness(text[position : position + _CONTEXT], track.letters[heard : heard + _CONTEXT])
+    return before + after + _PAUSE_WEIGHT * np.log(track.endings[gap])
 
 
 def _divided(ends: np.ndarray, pauses: np.ndarray, most: float) -> Iterator[tuple[int, int]]:

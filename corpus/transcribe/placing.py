@@ -35,7 +35,7 @@ def likeness(letters: str, heard: str) -> float:
     return _PER_LETTER * (len(letters) + len(heard)) - _PER_EDIT * Levenshtein.distance(letters, heard)
 
 
-def find_places(sentences: Sequence[str], track: Track, longest_ms: int) -> Iterator[Places]:
+def find_places(sentences: Sequence[str], track: Track) -> Iterator[Places]:
     """Of each sentence, given as its letters."""
     in_text, in_track = find_anchors("".join(sentences), track.letters).T
     for letters, end in zip(sentences, accumulate(map(len, sentences)), strict=True):
@@ -43,7 +43,6 @@ def find_places(sentences: Sequence[str], track: Track, longest_ms: int) -> Iter
         firsts, lasts = (grid.ravel() for grid in np.meshgrid(*near))
         paces = (track.seconds[lasts] - track.seconds[firsts] + 0.2) / (len(letters) / track.pace + 0.2)
         fitting = (lasts > firsts) & (paces > _PACES[0]) & (paces < _PACES[1]) & bool(letters)
-        fitting &= track.starts[lasts] - track.ends[firsts] <= longest_ms
         firsts, lasts = firsts[fitting], lasts[fitting]
         stretches = zip(track.positions[firsts].tolist(), track.positions[lasts].tolist(), strict=True)
         by_letters = np.logaddexp([likeness(letters, track.letters[start:end]) for start, end in stretches], MISHEARD)
