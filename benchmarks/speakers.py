@@ -26,13 +26,13 @@ Spoken = list[tuple[float, float, str]]
 
 def conversations(development: bool) -> Iterator[tuple[str, np.ndarray, Spoken]]:
     """Only seven of Common Voice's speakers have three sentences or more, so the two sets differ in seed alone."""
-    rng = np.random.default_rng(1 if development else 2)
+    rng = np.random.default_rng(1 if development else 100)
     readers = defaultdict(list)
     for sentence in sentences():
         readers[sentence.speaker].append(sentence)
     prolific = [own for own in readers.values() if len(own) >= 3]
     counters = [n for n in range(1, 31) if (n in SPEAKERS["test"]) != development]
-    for count in (1, 2, 3, 4) * 4:
+    for count in (1, 2, 3, 4) * 10:
         cast = [prolific[index] for index in rng.choice(len(prolific), count, replace=False)]
         yield "sentences", *_in_turn([[[own[i]] for i in rng.permutation(len(own))[:5]] for own in cast], rng, False)
         cast = [_digit_turns(speaker, rng) for speaker in rng.choice(counters, count, replace=False)]

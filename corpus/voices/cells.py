@@ -14,29 +14,36 @@ from corpus.audio.vad import FRAME_SECONDS
 from corpus.pretrained.excerpts import Sound
 from corpus.pretrained.mel import RATE
 from corpus.voices.encoders import embed
+from corpus.voices.timbre import Timbres
 from schemas.hearing import SpanMs
 
 _CELL_MS, _WINDOW_MS = 500, 1600
-_PAUSE_MS = 250  # a shorter one does not end a run of speech
-_ENOUGH_MS = 1000  # the vector of a shorter run tells more of its words than of its voice, so it borrows speech
+PAUSE_MS = 250  # a shorter one does not end a run of speech
+_TIMBRE_WEIGHT = 0.7
 _BATCH = 128
 
 
 class Cells(NamedTuple):
     spans: list[SpanMs]
     vectors: Samples
-    own_vectors: Samples  # of the cell's own run alone: less sure, but never a blend of two speakers' turns
 
 
 def embed_cells(path: str, scan: Scan, model: str, on_block: Callable[[], None] = lambda: None) -> Cells:
     spans = [cell for span in speech_spans(scan) for cell in _divided(scan, *span)]
-    windows = _windows(spans, _ENOUGH_MS), _windows(spans, 0)
-    distinct = sorted({*windows[0], *windows[1]})
+    if not spans:
+        return Cells([], np.zeros((0, 0), np.float32))
+    windows = _windows(spans)
+    distinct = sorted(set(windows))
     speech = Sound(path, scan.mix, scan.length).excerpts(spans, on_block)
     clips = excerpts(speech, 0, ((start * RATE // 1000, end * RATE // 1000) for start, end in distinct))
-    vectors = [vector for batch in iter(lambda: list(islice(clips, _BATCH)), []) for vector in embed(batch, model)]
+    encoded, timbres = [], Timbres()
+    while batch := list(islice(clips, _BATCH)):
+        encoded.append(embed(batch, model))
+        for clip in batch:
+            timbres.add(clip)
+    vectors = np.hstack([np.vstack(encoded), _TIMBRE_WEIGHT * timbres.vectors()])
     of_window = dict(zip(distinct, vectors, strict=True))
-    return Cells(spans, *(np.array([of_window[window] for window in kind]) for kind in windows))
+    return Cells(spans, np.array([of_window[window] for window in windows]))
 
 
 def _divided(scan: Scan, start: int, end: int) -> list[SpanMs]:
@@ -49,16 +56,14 @@ def _divided(scan: Scan, start: int, end: int) -> list[SpanMs]:
     return [cell for cell in pairwise(borders) if cell[0] < cell[1]]
 
 
-def _windows(spans: list[SpanMs], enough_ms: int) -> list[SpanMs]:
-    """Each cell's window, in the time of the speech with its pauses taken out."""
+def _windows(spans: list[SpanMs]) -> list[SpanMs]:
+    """Each cell's window, in the time of the speech with its pauses taken out. None reaches across a long pause."""
     edges = [0, *accumulate(end - start for start, end in spans)]
-    run_of = [0, *accumulate(after[0] - before[1] >= _PAUSE_MS for before, after in pairwise(spans))]
+    run_of = [0, *accumulate(after[0] - before[1] >= PAUSE_MS for before, after in pairwise(spans))]
     windows = []
     for _, members in groupby(range(len(spans)), run_of.__getitem__):
         run = list(members)
         low, high = edges[run[0]], edges[run[-1] + 1]
-        if high - low < enough_ms:
-            low, high = 0, edges[-1]
         for cell in run:
             start = max(low, min((edges[cell] + edges[cell + 1] - _WINDOW_MS) // 2, high - _WINDOW_MS))
             windows.append((start, min(start + _WINDOW_MS, high)))
