@@ -55,6 +55,11 @@ class Decision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     heard: Stretch
     time: str = ""
 
+    def __post_init__(self) -> None:
+        # Otherwise a line that was copied and given another id would amend the clip that it was copied from.
+        if not self.clip.startswith(self.heard.recording_id):
+            raise ValueError("`clip` must begin with `heard.recording_id`")
+
     @property
     def corrects(self) -> bool:
         return (self.text, self.label, self.speaker) != (None, None, None)

@@ -11,7 +11,7 @@ from corpus.ingest.names import composed
 from corpus.pipeline.consent import DETAILS
 from corpus.speakers.register import identity, is_forgotten
 from schemas.audit import Decision
-from schemas.errors import Unusable
+from schemas.errors import AswatError, Unusable
 from schemas.records import Plan, Speaker, Utterance
 from schemas.register import Register
 
@@ -26,9 +26,14 @@ class Corrector:
 
     def corrected(self, utterance: Utterance, decision: Decision) -> Utterance:
         """Raises Unusable if the speech turns out to be that of somebody who may not be published."""
-        text = decision.text
+        text = decision.text and " ".join(decision.text.split())
         if decision.label is not None:
-            label = composed(decision.label)
+            label = composed(decision.label).strip()
+            if label and label not in self._labels:  # a slip of the hand would take a class index for good
+                raise AswatError(
+                    f"private/decisions.jsonl gives {decision.source or decision.clip} the label {label}, which the"
+                    " corpus doesn't have; mend the line, or add the label to the recipe's `labels`"
+                )
             if text is None and utterance.text == self._words.get(utterance.label or ""):
                 text = self._words.get(label, "")
             utterance = replace(utterance, label=label or None)
@@ -65,6 +70,11 @@ class Corrector:
     def _constant_extra(self, speaker: Speaker) -> dict[str, str]:
         first, *others = self._by_speaker.get(identity(speaker)) or [Utterance()]
         return {key: value for key, value in first.extra if all((key, value) in other.extra for other in others)}
+
+    @cached_property
+    def _labels(self) -> set[str | None]:
+        in_sources = {u.label for recording in self._plan.recordings for u in recording.utterances}
+        return in_sources | {*self._register.labels, *self._in_recipe}
 
     @cached_property
     def _words(self) -> dict[str, str]:

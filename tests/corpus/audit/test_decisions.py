@@ -128,18 +128,28 @@ def test_a_correction_that_cannot_fit_the_new_cut_is_flagged_and_not_guessed(tal
 def test_the_file_may_be_saved_by_a_windows_editor(rows, tmp_path):
     decide(tmp_path, rows[ONE], text="أحد")
     line = decisions(tmp_path).read_text("utf-8").strip()
-    decisions(tmp_path).write_text(f"\r\n{line.replace('أحد', 'وحدة')}", "utf-8-sig")
+    decisions(tmp_path).write_text(f"\r\n{line.replace('أحد', ' وحدة ')}", "utf-8-sig")
     decide(tmp_path, rows[place("six", 1)], text="سته")
     assert {"وحدة", "سته"} < {row["text"] for row in build(tmp_path, labels=WORDS).values()}
 
 
-@pytest.mark.parametrize(("old", "new"), [('"text"', '"txet"'), ('"accept"', '"acept"'), ("}\n", "\n")])
+@pytest.mark.parametrize(
+    ("old", "new"), [('"text"', '"txet"'), ('"accept"', '"acept"'), ("}\n", "\n"), ('"clip": "', '"clip": "0')]
+)
 def test_a_slip_in_the_file_stops_the_build_and_names_its_line(rows, tmp_path, old, new):
     decide(tmp_path, rows[ONE], text="أحد")
     line = decisions(tmp_path).read_text("utf-8")
     decisions(tmp_path).write_text(line + line.replace(old, new), "utf-8")
     with pytest.raises(AswatError, match=r"decisions\.jsonl, line 2"):
         build(tmp_path, labels=WORDS)
+
+
+def test_a_label_typed_into_the_file_must_be_known_to_the_corpus_or_the_recipe(rows, tmp_path):
+    decide(tmp_path, rows[ONE], label="six")
+    decisions(tmp_path).write_text(decisions(tmp_path).read_text("utf-8").replace('"six"', '"ten"'), "utf-8")
+    with pytest.raises(AswatError, match=f"gives {ONE} the label ten"):
+        build(tmp_path, labels=WORDS)
+    assert build(tmp_path, labels=WORDS | {"ten": "عشرة"})[ONE]["text"] == "عشرة"
 
 
 def test_forget_leaves_nothing_in_reports_or_decisions(data, tmp_path):
