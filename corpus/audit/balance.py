@@ -43,9 +43,9 @@ def balance(clips: Sequence[Published]) -> Balance:
 
 
 def _groups(clips: Sequence[Published], column: str) -> list[Group]:
-    members, index = defaultdict(list), Published._fields.index(column)
+    members = defaultdict(list)
     for clip in clips:
-        members[clip[index]].append(clip)
+        members[getattr(clip, column)].append(clip)
     groups = [
         Group(
             name,

@@ -19,4 +19,5 @@ def numbered(names: Iterable[Hashable]) -> Indexes:
 def means(points: Samples, groups: Indexes) -> Samples:
     sums = np.zeros((groups.max() + 1, points.shape[1]), np.float32)
     np.add.at(sums, groups, points)
-    return sums / np.bincount(groups)[:, None].astype(np.float32)
+    sums /= np.bincount(groups)[:, None]
+    return sums

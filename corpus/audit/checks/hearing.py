@@ -36,7 +36,8 @@ class Hearing:
         result_type: type[Result],
     ) -> list[Result]:
         """Each clip's result. Only sound that this model has not heard is listened to, even after an interruption."""
-        table, keys = self.store.table(step, result_type), {}
+        table = self.store.table(step, result_type)
+        keys: dict[str, str] = {}
         flacs = self.edition.flacs(clips)
         while batch := list(islice(flacs, _BATCH)):
             keys.update((clip.id, hashlib.sha256(model.encode() + flac).hexdigest()[:32]) for clip, flac in batch)

@@ -79,7 +79,8 @@ def _check_pairs(hearing: Hearing, pairs: list[tuple[Published, Published]]) -> 
         sounds = {clip.id: samples for clip, samples in hearing.edition.sounds(needed.values())}
         for one, other in batch:
             if (agreement := duplicates.agreement(sounds[one.id], sounds[other.id])) >= duplicates.SAME_TAKE:
-                findings.append(_duplicate(*sorted((one, other), key=lambda clip: clip.duration), agreement))
+                shorter, longer = sorted((one, other), key=lambda clip: clip.duration)
+                findings.append(_duplicate(shorter, longer, agreement))
             hearing.progress("compare", done := done + 1, len(pairs))
     return Check("near_duplicate", "done", f"{len(pairs):,} likely pairs were compared by their waveforms", findings)
 
