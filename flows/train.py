@@ -23,7 +23,7 @@ def _train(
     protocol: str | None,
     changes: Sequence[str],
 ) -> str:
-    experiment = learn.load_experiment(model, target=target, protocol=protocol, changes=changes)
+    experiment = learn.load_experiment(model, target=target, protocol=protocol, changes=changes, corpus=corpus)
     return str(learn.train(corpus, experiment, seed, run, say=messages.print))
 
 

@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 from schemas.base import Section
 from schemas.experiment_features import Features
 from schemas.experiment_models import Hmm, Network, Trees
+from schemas.experiment_transcribers import UNITS, Acoustic, Decoding, Language, Method, Pretrained
 
 ProtocolName = Literal[
-    "release", "cross_validation", "few_speakers", "multi_speaker", "random", "random_after_augmentation"
+    "release", "cross_validation", "few_speakers", "unseen_text", "multi_speaker", "random", "random_after_augmentation"
 ]
 
 
@@ -25,7 +26,7 @@ class Protocol(Section):
     """Of each class by each speaker, which multi_speaker trains on."""
     validation: float = Field(0.15, ge=0, lt=0.5)
     test: float = Field(0.15, gt=0, le=0.5)
-    """The shares of the two random protocols."""
+    """The shares of unseen_text and the two random protocols."""
     pool: Literal["all", "train"] = "all"
     """The splits that the leaking protocols draw from. train leaves the release's test speakers unheard."""
 
@@ -65,6 +66,7 @@ class Training(Section):
     schedule: Literal["constant", "halving", "triangle"] = "constant"
     """halving: every ten epochs. triangle: up for a tenth of the run, then down to nothing."""
     weight_decay: float = Field(0, ge=0)
+    max_gradient_norm: float | None = Field(None, gt=0)
     label_smoothing: float = Field(0, ge=0, lt=1)
     phoneme_loss: float = Field(0, ge=0)
     """The weight of a CTC loss on each label's phonemes, where the corpus has them. For the residual network."""
@@ -73,6 +75,8 @@ class Training(Section):
     perturb: Perturbation = Perturbation()
     max_window_seconds: float = Field(4, gt=0, le=60)
     """A longer clip is cropped at random in training, and scored as the mean of overlapping windows."""
+    max_clip_seconds: float = Field(60, gt=0)
+    """A transcript can't be cropped, so a transcriber is not trained on longer clips."""
     checks: int = Field(10, ge=1)
     """How many times the run is scored on validation and saved."""
 
@@ -89,7 +93,7 @@ class Experiment(Section):
     description: str = ""
     paper: Paper | None = None
     target: str = "label"
-    """The column to predict."""
+    """The column to predict; or, for a transcriber, what it spells in: letters, vowelled or phonemes."""
     protocol: Protocol = Protocol()
     features: Features = Features()
     network: Network | None = None
@@ -97,11 +101,39 @@ class Experiment(Section):
     trees: Trees | None = None
     """With a network as well, the trees classify its last hidden layer."""
     hmm: Hmm | None = None
+    acoustic: Acoustic | None = None
+    """Makes this a transcriber. The two sections that follow apply only to one."""
+    language: Language = Language()
+    decoding: Decoding = Decoding()
+
+    @property
+    def decoder(self) -> Method:
+        assert self.acoustic
+        return self.decoding.method or self.acoustic.decoders[0]
+
+    @model_validator(mode="after")
+    def _a_possible_transcriber(self) -> Self:
+        if (self.features.kind == "waveform") != isinstance(self.acoustic, Pretrained):
+            raise ValueError("pretrained models, and only they, take features of kind waveform")
+        if not self.acoustic:
+            if (self.language, self.decoding) != (Language(), Decoding()):
+                raise ValueError("only a transcriber has a language model and a decoder; try --model ctc")
+            return self
+        kind = self.acoustic.kind
+        if self.network or self.trees or self.hmm or self.features.over_time != "keep":
+            raise ValueError("a transcriber takes no network, trees or hmm beside acoustic, and needs over_time: keep")
+        if self.target not in UNITS or (kind, self.target) == ("whisper", "phonemes"):
+            raise ValueError(f"{kind} can't spell in {self.target}; the targets of transcribers are {', '.join(UNITS)}")
+        if self.decoder not in self.acoustic.decoders:
+            raise ValueError(f"{kind} has no {self.decoder} decoder; choose from {', '.join(self.acoustic.decoders)}")
+        if self.language.neural and self.decoder not in ("beam", "hybrid"):
+            raise ValueError("language.neural rescores a beam's sentences, so it needs the beam or hybrid decoder")
+        return self
 
     @model_validator(mode="after")
     def _one_model(self) -> Self:
-        if bool(self.hmm) == bool(self.network or self.trees):
-            raise ValueError("give a network, trees or both, or else an hmm")
+        if not self.acoustic and bool(self.hmm) == bool(self.network or self.trees):
+            raise ValueError("give a network, trees or both, or else an hmm, or an acoustic model")
         if self.hmm and (self.target != "label" or self.features.over_time != "keep"):
             raise ValueError("an hmm recognises words from all their frames: it needs target: label, over_time: keep")
         if self.trees and not self.network and self.features.over_time == "keep":

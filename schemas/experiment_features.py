@@ -8,7 +8,8 @@ from schemas.base import Section
 
 
 class Features(Section):
-    kind: Literal["log_mel", "mfcc", "plp", "gfcc"] = "log_mel"
+    kind: Literal["log_mel", "mfcc", "plp", "gfcc", "waveform"] = "log_mel"
+    """waveform: the samples, one a row, for pretrained models. Of the rest, only sample_rate applies to it."""
     sample_rate: int = Field(16000, ge=8000, le=96000)
     """Clips are resampled to this rate first."""
     window_ms: float = Field(25, ge=4, le=200)
@@ -52,6 +53,8 @@ class Features(Section):
     @property
     def width(self) -> int:
         """The columns of a frame."""
+        if self.kind == "waveform":
+            return 1
         spectral = self.bands if self.kind == "log_mel" else self.coefficients
         return (spectral + 2 * ("pitch" in self.extras) + 3 * ("formants" in self.extras)) * (1 + self.deltas)
 

@@ -21,11 +21,12 @@ class RunRecord(BaseModel):
     seed: int
     release: ReleaseNote
     audio: Audio  # the corpus's preprocessing, which predictions repeat
-    classes: list[str]
+    classes: list[str]  # of a transcriber, its alphabet
     words: dict[str, str]  # the text that each label stands for, where the corpus says
     folds: int
     window_frames: int
     leak: str | None
+    language_digest: str = ""  # of the files that the language model was made from
 
 
 class Check(BaseModel):
@@ -66,24 +67,33 @@ class ClassScore(BaseModel):
     roc: list[tuple[float, float]]  # false and true positive rates
 
 
-class Evaluation(BaseModel):
-    run: str
+class Scored(BaseModel):
+    """What is said of every test. A system from elsewhere has no run, and so leaves the defaults."""
+
+    run: str | None = None
     report: str
     model: str
-    target: str
-    protocol: str
-    seed: int
-    trained_on: ReleaseNote
+    target: str | None = None
+    protocol: str | None = None
+    seed: int | None = None
+    trained_on: ReleaseNote | None = None
     tested_on: ReleaseNote
     split: str
     test_set: str  # equal where two evaluations scored the same recordings
-    leak: str | None
+    leak: str | None = None
     simulated: bool  # some of the scored clips are imitations of an electrolarynx
     clips: int
     speakers: int
-    accuracy: float
-    interval: tuple[float, float]  # 95%
+    interval: tuple[float, float]  # 95%, of the accuracy or the WER
     interval_over: Literal["speakers", "recordings"]
+    parameters: int = 0
+    training_seconds: float = 0
+    training_cpu_seconds: float = 0
+    histories: list[History] = []
+
+
+class Evaluation(Scored):
+    accuracy: float
     precision: float  # this and the next three are means over the classes
     recall: float
     f1: float
@@ -91,8 +101,4 @@ class Evaluation(BaseModel):
     classes: list[ClassScore]
     confusion: list[list[int]]  # a row per true class
     by: dict[str, list[Score]]
-    parameters: int
-    training_seconds: float
-    training_cpu_seconds: float
     scoring_ms_per_clip: float
-    histories: list[History]

@@ -15,6 +15,8 @@ def extract(samples: np.ndarray, sample_rate: int, settings: Features) -> np.nda
     """Mono samples as a float32 array with a row per frame and `settings.width` columns."""
     if sample_rate != settings.sample_rate:
         samples = soxr.resample(samples, sample_rate, settings.sample_rate)
+    if settings.kind == "waveform":
+        return samples[:, None].astype(np.float32)
     tapered = tapered_frames(samples, settings)
     columns = [KINDS[settings.kind](tapered, settings)]
     for name, measure in (("pitch", voice.pitch), ("formants", voice.formants)):

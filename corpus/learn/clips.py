@@ -49,13 +49,20 @@ class Clips:
     def column(self, name: str) -> pa.ChunkedArray:
         return self.release.table([name], augmented=True)[name]
 
+    @cached_property
+    def seconds(self) -> np.ndarray:
+        return self.column("duration").to_numpy()
+
     def coded(self, name: str) -> tuple[list[str], np.ndarray]:
         """The values that a column takes, and each clip's index among them."""
         manifest = self.release.manifest
         kinds = [field.name for field in COLUMNS if field.type in (pa.string(), pa.bool_())]
         offered = ["label"] * bool(manifest.labels) + kinds + manifest.extra_columns
         if name not in offered:
-            raise AswatError(f"{manifest.name} has no {name} to predict; choose a --target from {', '.join(offered)}")
+            raise AswatError(
+                f"{manifest.name} has no {name} to predict; choose a --target from {', '.join(offered)}, "
+                "or transcribe it with --model ctc"
+            )
         column = self.column(name)
         values = sorted(pc.unique(column).drop_null().to_pylist())
         codes = pc.index_in(column, pa.array(values, column.type)).fill_null(UNKNOWN).to_numpy()

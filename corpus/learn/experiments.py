@@ -10,10 +10,13 @@ from pydantic import ValidationError
 
 from corpus.ingest.decoding import read_text
 from corpus.ingest.recipe_errors import explain, suggestion
+from corpus.release.reader import open_release
 from schemas.errors import AswatError
 from schemas.experiment import Experiment
+from schemas.experiment_transcribers import UNITS
 
 CATALOG = Path(str(files("catalog") / "experiments"))
+DEFAULT_TRANSCRIBER = "ctc"
 _IN_THE_VOICE = ("gender", "age_group", "speaker_id")
 _IN_THE_CHANNEL = ("condition", "environment", "device", "subset")
 
@@ -23,9 +26,19 @@ def experiment_names() -> list[str]:
 
 
 def load_experiment(
-    model: str = "default", *, target: str | None = None, protocol: str | None = None, changes: Iterable[str] = ()
+    model: str = "default",
+    *,
+    target: str | None = None,
+    protocol: str | None = None,
+    changes: Iterable[str] = (),
+    corpus: str | Path | None = None,
 ) -> Experiment:
-    """`protocol` may be `paper`, for that of the model's paper. A change reads `training.epochs=5`."""
+    """`protocol` may be `paper`, for that of the model's paper. A change reads `training.epochs=5`.
+
+    The default model is a transcriber if the target is one's, or if `corpus` has no labels to tell apart.
+    """
+    if model == "default" and (target in UNITS or (corpus and not target and not open_release(corpus).manifest.labels)):
+        model = DEFAULT_TRANSCRIBER
     content = _read(model, Path(), ())
     if protocol == "paper":
         if not content.get("paper"):
@@ -33,8 +46,19 @@ def load_experiment(
         content["protocol"] = content["paper"].get("protocol")
     elif protocol:
         content = _merged(content, {"protocol": {"name": protocol}})
-    content["target"] = target or content.get("target", "label")
-    content = _merged(content, _sparing(content["target"]))
+    content["target"] = target or content.get("target", "letters" if "acoustic" in content else "label")
+    return _changed(_merged(content, _sparing(content["target"])), changes, model)
+
+
+def redecoded(experiment: Experiment, changes: Iterable[str]) -> Experiment:
+    """A trained run's experiment with another language model or decoder, which need no training of the run."""
+    changed = _changed(experiment.model_dump(mode="json"), changes, experiment.name)
+    if changed.model_copy(update={"language": experiment.language, "decoding": experiment.decoding}) != experiment:
+        raise AswatError("only language.* and decoding.* can be changed after training")
+    return changed
+
+
+def _changed(content: dict[str, Any], changes: Iterable[str], model: str) -> Experiment:
     for change in changes:
         keys, equals, text = change.partition("=")
         if not equals:
@@ -69,8 +93,22 @@ def _read(model: str, beside: Path, extending: tuple[Path, ...]) -> dict[str, An
     content = _parse(read_text(path), model)
     if not isinstance(content, dict):
         raise AswatError(f"{model} is not an experiment; start it with `extends: default`")
+    _anchor_paths(content, path.parent)
     parent = _read(str(content.pop("extends")), path.parent, (*extending, path)) if "extends" in content else {}
     return _merged(parent, {"name": path.stem} | content)
+
+
+def _anchor_paths(content: dict[str, Any], folder: Path) -> None:
+    """Files that an experiment names lie beside it, as a recipe's do."""
+
+    def anchored(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(anchored, value))
+        return str(folder / value) if isinstance(value, str) and (folder / value).exists() else value
+
+    for section, keys in (("language", ("text", "vocabulary", "arpa")), ("acoustic", ("model",))):
+        if isinstance(settings := content.get(section), dict):
+            settings.update({key: anchored(settings[key]) for key in keys if key in settings})
 
 
 def _parse(text: str, origin: str) -> Any:

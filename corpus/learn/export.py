@@ -16,9 +16,9 @@ from schemas.errors import AswatError
 def export_onnx(run: str | Path, to: str | Path | None = None) -> Path:
     """From `windows` (window, frame, feature) to `logits`. The file's metadata says how to make and read them."""
     opened = open_run(run)
-    record, model = opened.record, opened.models[0]
-    if not isinstance(model, NetworkClassifier):
-        raise AswatError(f"only networks export to ONNX, and {record.experiment.name} is not one")
+    record = opened.record
+    if record.experiment.acoustic or not isinstance(model := opened.models[0], NetworkClassifier):
+        raise AswatError(f"only networks that classify export to ONNX, and {record.experiment.name} is not one")
     path = Path(to) if to else opened.folder / "model.onnx"
     if path.suffix != ".onnx":
         raise AswatError(f"{path} must end in .onnx")

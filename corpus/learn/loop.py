@@ -28,7 +28,7 @@ class Task(Protocol):
     def step(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:
         """The loss and the accuracy on that step's batch, which must depend on nothing but `step`."""
 
-    def validate(self) -> tuple[float, float] | tuple[None, None]:
+    def validate(self) -> tuple[float | None, float | None]:
         """The same on the validation clips, if there are any."""
 
 
@@ -55,6 +55,8 @@ def fit(network: nn.Module, task: Task, settings: Training, seed: int, folder: P
                 loss, accuracy = task.step(step)
                 trained.zero_grad()
                 loss.backward()
+                if settings.max_gradient_norm:
+                    nn.utils.clip_grad_norm_(trained.parameters(), settings.max_gradient_norm)
                 optimisers.step(_rate(settings, step / steps, step // task.steps_per_epoch))
                 totals += torch.stack([loss.detach(), accuracy])
             validation_loss, validation_accuracy = task.validate()

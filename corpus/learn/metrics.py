@@ -59,9 +59,13 @@ def phoneme_error_rate(scores: list[ClassScore]) -> float:
     return float(np.mean([1 - score.recall for score in scores if score.clips]))
 
 
+def groups(names: list[str], codes: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    """Each value's name, and a mask of the clips that have it."""
+    return [(names[code] if code >= 0 else "unknown", codes == code) for code in np.unique(codes)]
+
+
 def scores_by(correct: np.ndarray, names: list[str], codes: np.ndarray) -> list[Score]:
-    groups = [(names[code] if code >= 0 else "unknown", correct[codes == code]) for code in np.unique(codes)]
-    return [Score(name=name, clips=len(group), accuracy=group.mean()) for name, group in groups]
+    return [Score(name=name, clips=mask.sum(), accuracy=correct[mask].mean()) for name, mask in groups(names, codes)]
 
 
 def _roc(positive: np.ndarray, probability: np.ndarray) -> tuple[float | None, list[tuple[float, float]]]:

@@ -1,7 +1,9 @@
 """Other speakers, microphones and rooms, imitated on a batch of features (clip, band, frame) at little cost."""
 
 import math
+from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -32,6 +34,26 @@ def perturbed(batch: Tensor, settings: Perturbation, features: Features) -> Tens
     return batch
 
 
+def perturbed_sentences(clips: list[np.ndarray], settings: Perturbation, features: Features) -> Tensor:
+    """A batch from clips of any lengths, each (frame, band). Every word must survive, so nothing is cropped."""
+    tempo = settings.time * (2 * torch.rand(()) - 1)  # mostly shared, so that little of the batch is padding
+    stretched = [_stretched(torch.from_numpy(clip), tempo, settings.time) for clip in clips]
+    frames = -(-max(map(len, stretched)) // 16) * 16  # few shapes, since kernels are prepared for each
+    padded = [torch.cat([clip, clip[clip.sum(1).argmin()].expand(frames - len(clip), -1)]) for clip in stretched]
+    voice = settings.model_copy(update={"time": 0, "echo": 0, "min_snr_db": None})
+    batch = perturbed(torch.stack(padded).transpose(1, 2), voice, features)
+    room = Perturbation(echo=settings.echo, min_snr_db=settings.min_snr_db)
+    return by_the_second(batch, lambda pieces: perturbed(pieces, room, features))
+
+
+def by_the_second(batch: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
+    """Apply what is meant for one word to each piece of about a hundred frames."""
+    frames = batch.shape[2]
+    count = max(1, round(frames / 100))
+    pieces = functional.pad(batch, (0, -frames % count), mode="replicate").chunk(count, 2)
+    return torch.cat(change(torch.cat(pieces)).chunk(count), 2)[..., :frames]
+
+
 def masked(batch: Tensor, settings: Perturbation) -> Tensor:
     """SpecAugment, on normalised features."""
     for axis, widest in ((1, settings.mask_bands), (2, settings.mask_frames)) * 2:
@@ -40,6 +62,17 @@ def masked(batch: Tensor, settings: Perturbation) -> Tensor:
             distance = (_positions(batch, axis) - _uniform(batch, -1, 1)).abs() * size
             batch = batch * (distance > _uniform(batch, 0, min(widest, size / 3)))
     return batch
+
+
+def _stretched(clip: Tensor, tempo: Tensor, unevenness: float) -> Tensor:
+    """At a tempo that changes every few tenths of a second."""
+    if not unevenness:
+        return clip
+    frames = max(2, round(len(clip) * math.exp(tempo)))
+    knots = unevenness * (2 * torch.rand(1, 1, 2 + frames // 30) - 1)
+    elapsed = functional.interpolate(knots, frames, mode="linear")[0, 0].exp().cumsum(0)
+    when = (elapsed - elapsed[0]) / (elapsed[-1] - elapsed[0]) * (len(clip) - 1)
+    return clip[when.floor().long()].lerp(clip[when.ceil().long().clamp(max=len(clip) - 1)], when.frac()[:, None])
 
 
 def _harmonics(batch: Tensor, features: Features) -> Tensor:

@@ -43,6 +43,9 @@ def divide(clips: Clips, targets: np.ndarray, protocol: Protocol, seed: int) -> 
             groups = [originals & np.isin(clips.speakers, speakers[k :: protocol.folds]) for k in range(protocol.folds)]
             known = originals & (clips.speakers != UNKNOWN)
             return [fold(known & ~groups[k - 1] & ~test, groups[k - 1], test) for k, test in enumerate(groups)]
+        case "unseen_text":
+            parts = _at_random(np.isin(np.arange(targets.max() + 1), targets[pool]), protocol, rng)
+            return [fold(*(pool & part[targets] for part in parts))]
         case "multi_speaker":
             _speakers(clips, pool, 1, protocol)
             return [fold(_takes(clips, targets, pool, protocol.takes, rng), np.zeros_like(pool), pool)]

@@ -16,11 +16,15 @@ def quiet(message: str) -> None:
     """For callers who want no word of progress."""
 
 
-class Recogniser(Protocol):
+class Model(Protocol):
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
         """Learn and save to `folder`, going on from what an interrupted call left there."""
 
     def load(self, folder: Path) -> None: ...
+
+
+class Recogniser(Model, Protocol):
+    """A classifier. A transcriber has an `acoustic.AcousticModel` instead."""
 
     def probabilities(self, clips: Iterable[np.ndarray]) -> np.ndarray:
         """From each clip's frames, a row with a column per class."""
@@ -48,5 +52,7 @@ def note_check(history: History, check: Check, say: Say) -> bool:
         history.best = len(history.checks)
     history.checks.append(check)
     scored = "" if check.validation_accuracy is None else f", validation accuracy {check.validation_accuracy:.2%}"
+    if check.validation_loss is not None and not scored:
+        scored = f", validation loss {check.validation_loss:.3f}"
     say(f"Epoch {check.epoch:.0f}: loss {check.train_loss:.3f}{scored}")
     return improved

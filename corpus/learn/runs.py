@@ -1,20 +1,24 @@
 """A run's folder: its record, and a model for each fold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from pydantic import ValidationError
 from safetensors import SafetensorError
 
-from corpus.learn.recogniser import Recogniser, recogniser_for
+from corpus.learn.recogniser import Model, Recogniser, recogniser_for
 from schemas.errors import AswatError
 from schemas.experiment_results import History, RunRecord
 
 RECORD = "run.json"
 HISTORY = "training.json"  # written last, so it marks a fold as finished
 SOURCES = "trained_on.npy"
+
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 @dataclass
@@ -34,8 +38,11 @@ class Run:
 
     @cached_property
     def models(self) -> list[Recogniser]:
+        return self.loaded(recogniser_for)
+
+    def loaded(self, make: Callable[[RunRecord], AnyModel]) -> list[AnyModel]:
         try:
-            models = [recogniser_for(self.record) for _ in self.histories]
+            models = [make(self.record) for _ in self.histories]
             for model, fold in zip(models, self.folds, strict=True):
                 model.load(fold)
         except (SafetensorError, ValueError) as error:

@@ -19,10 +19,14 @@ class Spelling(nn.Module):
         self.output = nn.Linear(channels, 2 * len(inventory))  # two phones a step, since quick speech needs them
 
     def forward(self, steps: Tensor, targets: np.ndarray) -> Tensor:
-        logs = self.output(steps).reshape(len(steps), 2 * steps.shape[1], -1).log_softmax(2).transpose(0, 1)
-        wanted = [self._spellings[target] for target in targets.tolist()]
-        joined = torch.tensor([phone for word in wanted for phone in word])
-        lengths = (len(logs),) * len(wanted), tuple(map(len, wanted))
-        # On the CPU, since not every accelerator has this loss.
-        loss = functional.ctc_loss(logs.cpu(), joined, *lengths, zero_infinity=True)  # type: ignore[arg-type]
-        return loss.to(steps.device)
+        logs = self.output(steps).reshape(len(steps), 2 * steps.shape[1], -1).log_softmax(2)
+        return ctc_loss(logs, [self._spellings[target] for target in targets.tolist()])
+
+
+def ctc_loss(logs: Tensor, wanted: list[list[int]]) -> Tensor:
+    """Per token, from log probabilities as (clip, output, token). A clip too short for its tokens adds nothing."""
+    joined = torch.tensor([token for tokens in wanted for token in tokens], dtype=torch.long)
+    lengths = (logs.shape[1],) * len(wanted), tuple(map(len, wanted))
+    # On the CPU, since not every accelerator has this loss.
+    loss = functional.ctc_loss(logs.transpose(0, 1).cpu(), joined, *lengths, zero_infinity=True)  # type: ignore[arg-type]
+    return loss.to(logs.device)

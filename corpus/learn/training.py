@@ -9,17 +9,23 @@ from filelock import FileLock, Timeout
 
 from corpus.files import write_whole
 from corpus.learn import protocols
-from corpus.learn.clips import Clips, Examples
+from corpus.learn.acoustic import acoustic_model_for
+from corpus.learn.clips import UNKNOWN, Clips, Examples
 from corpus.learn.experiments import load_experiment
+from corpus.learn.language.sources import files_digest
 from corpus.learn.recogniser import Say, quiet, recogniser_for
 from corpus.learn.runs import HISTORY, RECORD, SOURCES, Run, is_run, open_run
+from corpus.learn.timing import timed
+from corpus.learn.transcription.assembly import Assembly
+from corpus.learn.units import Alphabet, sentence_codes, spellings
 from corpus.release.reader import open_release
 from schemas.errors import AswatError
 from schemas.experiment import Experiment
-from schemas.experiment_results import RunRecord
+from schemas.experiment_results import History, RunRecord
 from schemas.processing import Audio
 
 LOCK = ".lock"
+Division = tuple[list[str], np.ndarray, list[protocols.Fold]]  # the classes, each clip's target, and the folds
 
 
 def train(
@@ -30,7 +36,7 @@ def train(
     say: Say = quiet,
 ) -> Path:
     """Train, and return the run's folder. The same call resumes an interrupted run, and leaves a finished one be."""
-    experiment = load_experiment(model) if isinstance(model, str) else model
+    experiment = load_experiment(model, corpus=corpus) if isinstance(model, str) else model
     current, examples, folds = _plan(corpus, experiment, seed, run, say)
     record = current.record
     try:
@@ -53,10 +59,7 @@ def _plan(
     corpus: str | Path, experiment: Experiment, seed: int, run: str | Path | None, say: Say
 ) -> tuple[Run, Examples, list[protocols.Fold]]:
     clips = Clips(open_release(corpus))
-    classes, targets = clips.coded(experiment.target)
-    folds = protocols.divide(clips, targets, experiment.protocol, seed)
-    for fold in folds:
-        _check_learnable(fold, classes, targets, experiment.target, say)
+    classes, targets, folds = (_sentences if experiment.acoustic else _classes)(clips, experiment, seed, say)
     record = _describe(clips, experiment, seed, classes, targets, folds)
     planned = Run(Path(run) if run else _default_folder(record), record)
     _check_ours(planned)
@@ -65,27 +68,66 @@ def _plan(
     return planned, Examples(clips, experiment.features, targets, folds[0].train), folds
 
 
+def _classes(clips: Clips, experiment: Experiment, seed: int, say: Say) -> Division:
+    classes, targets = clips.coded(experiment.target)
+    folds = protocols.divide(clips, targets, experiment.protocol, seed)
+    for fold in folds:
+        _check_learnable(fold, classes, targets, experiment.target, say)
+    return classes, targets, folds
+
+
+def _sentences(clips: Clips, experiment: Experiment, seed: int, say: Say) -> Division:
+    """A transcriber's classes are its alphabet, and its targets only tell which clips have the same words."""
+    targets = sentence_codes(clips)
+    if (targets == UNKNOWN).all():
+        raise AswatError(f"{clips.note.name} has no text to learn; give it transcripts or labels, or name a --target")
+    folds = protocols.divide(clips, targets, experiment.protocol, seed)
+    for fold in folds:
+        if not len(fold.train):
+            raise AswatError("no training clip has a text")
+        _check_scorable(fold, "text")
+    rows = np.unique(clips.original[np.concatenate([fold.train for fold in folds])])
+    return Alphabet.of(spellings(clips, rows, experiment.target), experiment.target).symbols, targets, folds
+
+
 def _train_fold(record: RunRecord, examples: Examples, fold: protocols.Fold, folder: Path, say: Say) -> None:
     say(f"Training {record.experiment.name} on {len(examples):,} clips, into {folder}")
     examples.clips.cache_features(np.concatenate([fold.train, fold.validation]), examples.features)
     folder.mkdir(exist_ok=True)
     np.save(folder / SOURCES, np.unique(examples.clips.sources[fold.train]))
-    history = recogniser_for(record).fit(examples, examples.only(fold.validation), folder, say)
+    if record.experiment.acoustic:
+        history = _fit_transcriber(record, examples, fold, folder, say)
+    else:
+        history = recogniser_for(record).fit(examples, examples.only(fold.validation), folder, say)
     history.clips = len(examples)
     write_whole(folder / HISTORY, history.model_dump_json(indent=2).encode())
     for checkpoint in folder.glob("resume.*"):
         checkpoint.unlink()
 
 
-def _check_learnable(fold: protocols.Fold, classes: list[str], targets: np.ndarray, target: str, say: Say) -> None:
-    learnt, scored = set(targets[fold.train].tolist()), set(targets[fold.held_out].tolist())
-    if len(learnt) < 2:
-        raise AswatError(f"training needs two values of {target}, and the training clips have {len(learnt)}")
-    if not scored:
+def _fit_transcriber(record: RunRecord, train: Examples, fold: protocols.Fold, folder: Path, say: Say) -> History:
+    assembly = Assembly(record, record.experiment, folder, lambda: (train.clips, fold), say)
+    assembly.build_language()  # first, so that a mistake in its files costs no training
+    model = acoustic_model_for(record)
+    history = model.fit(train, train.only(fold.validation), folder, say)
+    with timed(history):
+        assembly.transcriber(model)
+    return history
+
+
+def _check_scorable(fold: protocols.Fold, target: str) -> None:
+    if not len(fold.held_out):
         raise AswatError(
             f"no validation or test clip has a {target}, so nothing could be scored; "
             "rebuild with such a split, or use --protocol cross_validation or random"
         )
+
+
+def _check_learnable(fold: protocols.Fold, classes: list[str], targets: np.ndarray, target: str, say: Say) -> None:
+    learnt, scored = set(targets[fold.train].tolist()), set(targets[fold.held_out].tolist())
+    if len(learnt) < 2:
+        raise AswatError(f"training needs two values of {target}, and the training clips have {len(learnt)}")
+    _check_scorable(fold, target)
     if not scored & learnt:
         raise AswatError(f"no {target} of the held-out clips occurs in training; --protocol random would mix them")
     if unseen := scored - learnt:
@@ -113,6 +155,7 @@ def _describe(
         folds=len(folds),
         window_frames=_window_frames(clips, experiment, first.train),
         leak=protocols.leak(clips, clips.sources[first.train], first.held_out),
+        language_digest=files_digest(experiment.language),
     )
 
 
@@ -121,12 +164,12 @@ def _window_frames(clips: Clips, experiment: Experiment, train: np.ndarray) -> i
     over_time = experiment.features.over_time
     if over_time != "keep":
         return 1 if over_time == "mean" else over_time
-    seconds = np.quantile(clips.column("duration").to_numpy()[clips.original[train]], 0.98)
+    seconds = np.quantile(clips.seconds[clips.original[train]], 0.98)
     return 1 + round(min(seconds, experiment.training.max_window_seconds) * 1000 / experiment.features.hop_ms)
 
 
 def _identity(record: RunRecord) -> str:
-    return f"{record.release.fingerprint} {record.seed} {record.experiment.model_dump_json()}"
+    return f"{record.release.fingerprint} {record.seed} {record.experiment.model_dump_json()}{record.language_digest}"
 
 
 def _default_folder(record: RunRecord) -> Path:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from pydantic import BaseModel
 
 from corpus import learn
 from flows.console import messages, results
@@ -18,6 +19,7 @@ class Protocol(StrEnum):
     release = "release"
     cross_validation = "cross_validation"
     few_speakers = "few_speakers"
+    unseen_text = "unseen_text"
     multi_speaker = "multi_speaker"
     random = "random"
     random_after_augmentation = "random_after_augmentation"
@@ -29,9 +31,23 @@ class Split(StrEnum):
     validation = "validation"
 
 
+class Decoder(StrEnum):
+    greedy = "greedy"
+    viterbi = "viterbi"
+    wfst = "wfst"
+    beam = "beam"
+    hybrid = "hybrid"
+
+
 Run = Annotated[Path, typer.Argument(help="A folder made by `aswat train`.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Target = Annotated[str | None, typer.Option(help="The column to predict, such as dialect or gender. [default: label]")]
+Target = Annotated[
+    str | None,
+    typer.Option(
+        help="The column to predict, such as dialect; or letters, vowelled or phonemes, to transcribe. "
+        "[default: label, or letters for a corpus without labels]"
+    ),
+]
 Tested = Annotated[
     Protocol | None,
     typer.Option(
@@ -43,6 +59,14 @@ Changes = Annotated[
 ]
 Scored = Annotated[Split | None, typer.Option("--split", help="[default: test, if there is one]")]
 On = Annotated[Path | None, typer.Option(help="Score on this corpus instead of the one trained on.")]
+Decoded = Annotated[Decoder | None, typer.Option("--decoder", help="Of a transcriber. [default: the run's]")]
+Redecoded = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a transcriber's language.* or decoding.* settings."),
+]
+Profile = Annotated[
+    str | None, typer.Option(help="How text is folded: vowelled, plain, lenient or leaderboard. [default: plain]")
+]
 
 
 @commands.command()
@@ -66,7 +90,7 @@ def train(
 ) -> None:
     """Train a recogniser and score it. The same command resumes an interrupted run."""
     chosen, settings = protocol and protocol.value, tuple(changes or ())
-    experiment = learn.load_experiment(model, target=target, protocol=chosen, changes=settings)
+    experiment = learn.load_experiment(model, target=target, protocol=chosen, changes=settings, corpus=corpus)
     if untracked:
         folder = learn.train(corpus, experiment, seed, run, say=messages.print)
     else:
@@ -78,32 +102,75 @@ def train(
 
 
 @commands.command()
-def evaluate(run: Run, split: Scored = None, on: On = None, as_json: Json = False) -> None:
+def evaluate(
+    run: Run,
+    split: Scored = None,
+    on: On = None,
+    noise: Annotated[
+        list[float] | None, typer.Option(metavar="DB", min=-20, max=60, help="Also score in white noise at this SNR.")
+    ] = None,
+    decoder: Decoded = None,
+    changes: Redecoded = None,
+    profile: Profile = None,
+    as_json: Json = False,
+) -> None:
     """Score a run, and write its report."""
-    evaluation = learn.evaluate(run, split=split and split.value, on=on)
-    results.print(evaluation.model_dump_json() if as_json else learn.summary(evaluation))
+    evaluation = learn.evaluate(
+        run,
+        split=split and split.value,
+        on=on,
+        noise_snrs_db=noise or None,
+        profile=profile,
+        changes=_with_decoder(changes, decoder),
+        say=messages.print,
+    )
+    _show(evaluation, as_json)
+
+
+@commands.command()
+def score(
+    corpus: Annotated[Path, typer.Argument(help="A corpus; or a run, for the clips that it held out.")],
+    model: Annotated[str | None, typer.Option(help="A Whisper or CTC model on the hub, or its folder.")] = None,
+    hypotheses: Annotated[Path | None, typer.Option(help="A file with a clip's id and its text on each line.")] = None,
+    split: Scored = None,
+    profile: Profile = None,
+    to: Annotated[Path | None, typer.Option(help="The report's folder. [default: one under ./runs]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Score a model as it is, or what another system wrote."""
+    if bool(model) == bool(hypotheses):
+        raise typer.BadParameter("give either --model or --hypotheses")
+    chosen = split and split.value
+    evaluation = learn.score(
+        corpus, model=model, hypotheses=hypotheses, split=chosen, profile=profile, to=to, say=messages.print
+    )
+    _show(evaluation, as_json)
 
 
 @commands.command()
 def predict(
-    run: Run, files: Annotated[list[Path], typer.Argument(help="Recordings, in any format.")], as_json: Json = False
+    run: Run,
+    files: Annotated[list[Path], typer.Argument(help="Recordings, in any format.")],
+    decoder: Decoded = None,
+    changes: Redecoded = None,
+    as_json: Json = False,
 ) -> None:
-    """Recognise recordings: a line of file, label, probability and words for each."""
+    """Recognise recordings: a line for each, of file and text, or of file, label, probability and words."""
     failed = False
-    for found in learn.predict(run, files):
+    for found in learn.predict(run, files, _with_decoder(changes, decoder), messages.print):
         if found.error:
             failed = True
             messages.print(f"Error: {found.file}: {found.error}", style="red")
         if as_json:
             typer.echo(json.dumps(asdict(found), ensure_ascii=False))
         elif not found.error:
-            typer.echo(f"{found.file}\t{found.label}\t{found.probability:.3f}\t{found.words or ''}")
+            typer.echo(found)
     raise typer.Exit(failed)
 
 
 @commands.command()
 def compare(
-    paths: Annotated[list[Path], typer.Argument(help="Runs; or corpora, to train each --model on.")],
+    paths: Annotated[list[Path], typer.Argument(help="Runs; corpora, to train each --model on; or scores' JSON.")],
     model: Annotated[list[str] | None, typer.Option(help="May be repeated. [default: default]")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many runs of each model on each corpus.")] = 1,
     target: Target = None,
@@ -111,14 +178,21 @@ def compare(
     changes: Changes = None,
     split: Scored = None,
     on: On = None,
+    decoder: Annotated[list[Decoder] | None, typer.Option(help="A row for each; may be repeated.")] = None,
     as_json: Json = False,
 ) -> None:
     """Rank models, or variants of a corpus."""
+    chosen, corpora = protocol and protocol.value, learn.corpora_among(paths)
+    if changes and not corpora:
+        raise typer.BadParameter("--set changes what is trained on a corpus, and no corpus was named")
     experiments = [
-        learn.load_experiment(name, target=target, protocol=protocol and protocol.value, changes=changes or ())
+        learn.load_experiment(name, target=target, protocol=chosen, changes=changes or (), corpus=corpus)
+        for corpus in corpora[:1]
         for name in model or ["default"]
     ]
-    standings = learn.compare(paths, experiments, seeds, split=split and split.value, on=on, say=messages.print)
+    standings = learn.compare(
+        paths, experiments, seeds, split=split and split.value, on=on, decoders=decoder or (), say=messages.print
+    )
     results.print(json.dumps(list(map(asdict, standings)), ensure_ascii=False) if as_json else learn.ranking(standings))
 
 
@@ -126,3 +200,11 @@ def compare(
 def onnx(run: Run, to: Annotated[Path | None, typer.Option(help="[default: RUN/model.onnx]")] = None) -> None:
     """Export a run's network to ONNX."""
     results.print(str(learn.export_onnx(run, to)))
+
+
+def _with_decoder(changes: list[str] | None, decoder: Decoder | None) -> list[str]:
+    return [*(changes or ()), *([f"decoding.method={decoder}"] if decoder else ())]
+
+
+def _show(evaluation: BaseModel, as_json: bool) -> None:
+    results.print(evaluation.model_dump_json() if as_json else learn.summary(evaluation))

@@ -51,9 +51,13 @@ class Acoustic:
         bound = [(graph, *self.bind(graph)) for graph in graphs]
         rows = []
         for frames in clips:
-            emissions, _ = densities(moments(frames), self._projection)
+            emissions = self.emissions(frames)
             rows.append([viterbi(graph, arcs, emissions.take(tied, 1)) / len(frames) for graph, tied, arcs in bound])
         return np.array(rows)
+
+    def emissions(self, frames: np.ndarray) -> np.ndarray:
+        """Each tied state's log density at each frame."""
+        return densities(moments(frames), self._projection)[0]
 
     def count(self, utterances: Utterances) -> Counts:
         counts = Counts()

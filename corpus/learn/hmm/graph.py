@@ -28,19 +28,24 @@ class Graph:
     exits: np.ndarray
 
 
+PAUSE = [State(SILENCE, SILENCE, SILENCE, position) for position in range(STATES_PER_PHONE)]
+
+
+def word_states(phones: Sequence[str]) -> list[State]:
+    contexts = zip([SILENCE, *phones], phones, [*phones[1:], SILENCE], strict=False)
+    return [State(*context, position) for context in contexts for position in range(STATES_PER_PHONE)]
+
+
 def phrase_graph(words: Sequence[Sequence[str]]) -> Graph:
     """From each word's phones. The pause between words shares the states of silence."""
-    pause = [State(SILENCE, SILENCE, SILENCE, position) for position in range(STATES_PER_PHONE)]
-    states, skips = list(pause), []
+    states, skips = list(PAUSE), []
     for number, word in enumerate(words):
         if number:
-            skips.append((len(states) - 1 - len(pause), len(states)))
-        contexts = zip([SILENCE, *word], word, [*word[1:], SILENCE], strict=False)
-        states += [State(*context, position) for context in contexts for position in range(STATES_PER_PHONE)]
-        states += pause
+            skips.append((len(states) - 1 - len(PAUSE), len(states)))
+        states += word_states(word) + PAUSE
     last = len(states) - 1
     arcs = [(state, state) for state in range(last + 1)] + [(state, state + 1) for state in range(last)] + skips
     # Silence may start over, to take in a click or a breath.
-    arcs += [(index, index + 1 - len(pause)) for index, state in enumerate(states) if state == pause[-1]]
+    arcs += [(index, index + 1 - len(PAUSE)) for index, state in enumerate(states) if state == PAUSE[-1]]
     sources, destinations = np.array(arcs).T.copy()
-    return Graph(states, sources, destinations, np.array([0, len(pause)]), np.array([last - len(pause), last]))
+    return Graph(states, sources, destinations, np.array([0, len(PAUSE)]), np.array([last - len(PAUSE), last]))

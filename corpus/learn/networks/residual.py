@@ -12,7 +12,7 @@ def _along_time(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.S
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
 
 
-class _Block(nn.Module):
+class Block(nn.Module):
     def __init__(self, inputs: int, outputs: int, kernel: int, stride: int) -> None:
         super().__init__()
         self.path = nn.Sequential(
@@ -24,10 +24,12 @@ class _Block(nn.Module):
         return (self.path(batch) + self.shortcut(batch)).relu()
 
 
-class ResidualEncoder(nn.Module):
-    def __init__(self, shape: Residual, bands: int, frames: int) -> None:
+class ResidualSteps(nn.Module):
+    """The convolutions, which transcribers use too."""
+
+    def __init__(self, shape: Residual, bands: int) -> None:
         super().__init__()
-        wide = shape.width * 3 // 2
+        self.channels = shape.width * 3 // 2
         self.stem = nn.Sequential(
             nn.Conv2d(1, shape.stem, 5, 2, 2, bias=False),
             nn.BatchNorm2d(shape.stem),
@@ -39,21 +41,26 @@ class ResidualEncoder(nn.Module):
         self.blocks = nn.Sequential(
             _along_time(2 * shape.stem * -(-bands // 4), shape.width, 1),
             nn.ReLU(inplace=True),
-            _Block(shape.width, shape.width, shape.kernel, 1),
-            _Block(shape.width, wide, shape.kernel, 2),
+            Block(shape.width, shape.width, shape.kernel, 1),
+            Block(shape.width, self.channels, shape.kernel, 2),
         )
-        self.lstm = nn.LSTM(wide, wide // 2, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(shape.dropout)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-
-    def forward(self, batch: Tensor) -> Tensor:
-        return self.summarise(self.sequence(batch))
 
     def sequence(self, batch: Tensor) -> Tensor:
         """(clip, step, channel), with a step for every eight frames."""
         maps = self.stem(batch[:, None].contiguous(memory_format=torch.channels_last))
         columns = maps.flatten(1, 2)[:, :, None].contiguous(memory_format=torch.channels_last)
         return self.blocks(columns)[:, :, 0].transpose(1, 2)
+
+
+class ResidualEncoder(ResidualSteps):
+    def __init__(self, shape: Residual, bands: int, frames: int) -> None:
+        super().__init__(shape, bands)
+        self.lstm = nn.LSTM(self.channels, self.channels // 2, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def forward(self, batch: Tensor) -> Tensor:
+        return self.summarise(self.sequence(batch))
 
     def summarise(self, steps: Tensor) -> Tensor:
         steps = steps + self.lstm(steps)[0]

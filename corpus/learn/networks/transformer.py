@@ -15,7 +15,10 @@ class TransformerEncoder(nn.Module):
         self.frequency = nn.Parameter(0.02 * torch.randn(shape.width, -(-bands // shape.patch), 1))
         self.time = nn.Parameter(0.02 * torch.randn(shape.width, 1, -(-frames // shape.patch)))
         self.class_token = nn.Parameter(torch.zeros(1, 1, shape.width))
-        self.layers = nn.Sequential(*(_layer(shape) for _ in range(shape.layers)), nn.LayerNorm(shape.width))
+        self.layers = nn.Sequential(
+            *(encoder_layer(shape.width, shape.heads, shape.dropout) for _ in range(shape.layers)),
+            nn.LayerNorm(shape.width),
+        )
 
     def forward(self, batch: Tensor) -> Tensor:
         whole = functional.pad(batch, (0, -batch.shape[2] % self.patch, 0, -batch.shape[1] % self.patch))
@@ -25,7 +28,11 @@ class TransformerEncoder(nn.Module):
         return self.layers(torch.cat([self.class_token.expand(tokens.shape[0], -1, -1), tokens], 1))[:, 0]
 
 
-def _layer(shape: Transformer) -> nn.Module:
-    return nn.TransformerEncoderLayer(
-        shape.width, shape.heads, 4 * shape.width, shape.dropout, "gelu", batch_first=True, norm_first=True
-    )
+def encoder_layer(width: int, heads: int, dropout: float) -> nn.Module:
+    return nn.TransformerEncoderLayer(width, heads, 4 * width, dropout, "gelu", batch_first=True, norm_first=True)
+
+
+def sinusoids(positions: Tensor, width: int) -> Tensor:
+    """Vaswani's encoding, along a new last axis. The positions need not be whole."""
+    angles = positions[..., None] / 10_000 ** (torch.arange(0, width, 2, device=positions.device) / width)
+    return torch.cat([angles.sin(), angles.cos()], -1)

@@ -1,0 +1,100 @@
+"""The tables, in Markdown."""
+
+import numpy as np
+
+from benchmarks.continuous.bench import Bench
+from benchmarks.continuous.strings import grammar_sentence, keywords
+from benchmarks.recognisers.bench import cpu_seconds, header, row
+from corpus import learn
+from corpus.learn.runs import open_run
+from schemas.transcription import Transcription
+
+BRIEFLY = ("training={epochs: 8, min_steps: 0, checks: 2}",)
+FOUR_SPEAKERS = ("protocol={name: few_speakers, speakers: 4}", "training={epochs: 1, min_steps: 0, checks: 1}")
+OTHERS = {
+    "gmm-hmm": (),
+    "ctc": BRIEFLY,
+    "ctc-recurrent": BRIEFLY,
+    "ctc-transformer": BRIEFLY,
+    "attention": BRIEFLY,
+    "whisper-tiny": FOUR_SPEAKERS,
+    "wav2vec2": (
+        *FOUR_SPEAKERS,
+        "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}",
+        "training={batch_size: 1, learning_rate: 0.0003}",
+        "decoding.method=wfst",
+    ),
+}
+GRAMMAR_SENTENCES = 5000
+
+
+def default(bench: Bench) -> None:
+    found = bench.score(run := bench.default())
+    header("WER", "95% interval", "CER", "SER", "Words", "Speakers", "Parameters", "CPU s, all of training")
+    interval = f"{found.interval[0]:.1%} to {found.interval[1]:.1%}"
+    rates = f"{found.wer:.2%}", interval, f"{found.cer:.2%}", f"{found.ser:.1%}"
+    row(*rates, found.words, found.speakers, f"{found.parameters:,}", f"{cpu_seconds(run):.0f}")
+
+
+def models(bench: Bench) -> None:
+    """Each cell: WER, and CPU milliseconds for a second of speech."""
+    decoders = ("greedy", "viterbi", "wfst", "beam", "hybrid")
+    header("Model", "Parameters", "Training, CPU s", *decoders)
+    for name, changes in {"default": (), **OTHERS}.items():
+        run = bench.run(name, "strings", name, *changes)
+        acoustic = open_run(run).record.experiment.acoustic
+        # A pretrained model takes minutes to hear the test clips, so it gets only its own decoder.
+        own = bench.score(run)
+        others = () if acoustic.kind in ("whisper", "wav2vec2") else set(acoustic.decoders) - {own.decoder}
+        scores = {own.decoder: own} | {one: bench.score(run, f"decoding.method={one}") for one in others}
+        cells = (f"{s.wer:.1%}, {1000 * s.real_time_factor:.1f} ms" if (s := scores.get(d)) else "" for d in decoders)
+        row(name, f"{own.parameters:,}", f"{own.training_cpu_seconds:.0f}", *cells)
+
+
+def language(bench: Bench) -> None:
+    words, rng, text = keywords(), np.random.default_rng(0), bench.work / "grammar.txt"
+    lines = (" ".join(map(words.get, grammar_sentence(rng))) + "\n" for _ in range(GRAMMAR_SENTENCES))
+    text.write_text("".join(lines), "utf-8")
+    systems = {
+        "none: the lexicon alone": ["decoding.language_weight=0"],
+        "trigram": [],
+        "trigram, by WFST": ["decoding.method=wfst"],
+        "trigram, then recurrent": ["language.neural.kind=recurrent"],
+        "trigram, then Transformer": ["language.neural.kind=transformer"],
+    }
+    header("Language model", "Perplexity", "WER", "Errors", "WER at 5 dB")
+    for name, changes in systems.items():
+        changes = [f"language={{text: {text}, transcripts: false}}", "decoding.method=beam", *changes]
+        found = bench.score(bench.default(), *changes, on=bench.corpus("grammar"), noise=(5,))
+        assert found.language.seen_sentences == found.language.oov_rate == 0
+        perplexity = found.language.neural_perplexity or found.language.perplexity
+        shown = f"{perplexity:.1f}" if found.weights["language_weight"] else ""
+        row(name, shown, f"{found.wer:.2%}", _errors(found), f"{found.by['added_noise'][0].wer:.1%}")
+
+
+def hybrid(bench: Bench) -> None:
+    vocabulary = bench.work / "vocabulary.txt"
+    vocabulary.write_text("\n".join(word for at, word in enumerate(keywords().values()) if at % 5 != 4), "utf-8")
+    header("Decoder", "Out of vocabulary", "WER", "CER")
+    for decoder in ("greedy", "wfst", "beam", "hybrid"):
+        found = bench.score(bench.default(), f"language.vocabulary={vocabulary}", f"decoding.method={decoder}")
+        row(decoder, f"{found.language.oov_rate:.0%}", f"{found.wer:.1%}", f"{found.cer:.1%}")
+
+
+def verses(bench: Bench) -> None:
+    run = bench.run("verses", "verses", "whisper-tiny", "protocol={name: unseen_text, validation: 0.1, test: 0.25}")
+    saved = bench.work / "as-it-is" / f"{bench.split}.json"
+    if not saved.exists():
+        learn.score(run, model="openai/whisper-tiny", split=bench.split, to=saved.parent)
+    before, after = Transcription.model_validate_json(saved.read_bytes()), bench.score(run)
+    header("whisper-tiny", "WER", "95% interval", "CER", "WER, lenient", "Clips", "Words", "Training, CPU s")
+    for name, found in (("as it is", before), ("fine-tuned", after)):
+        interval = f"{found.interval[0]:.0%} to {found.interval[1]:.0%}"
+        rates = f"{found.wer:.1%}", interval, f"{found.cer:.1%}", f"{found.profiles['lenient'].wer:.1%}"
+        row(name, *rates, found.clips, found.words, f"{found.training_cpu_seconds:.0f}")
+    print(f"\nTrained on {after.histories[0].clips} clips. Sentences seen: {after.language.seen_sentences:.0%}.")
+    print(f"Leak: {after.leak}. Out of vocabulary: {after.language.oov_rate:.0%}.")
+
+
+def _errors(found: Transcription) -> str:
+    return f"{found.substitutions + found.deletions + found.insertions} of {found.words:,}"

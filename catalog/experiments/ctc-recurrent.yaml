@@ -1,0 +1,3 @@
+extends: ctc
+description: "A transcriber: CTC over a bidirectional LSTM"
+acoustic: {encoder: {kind: recurrent}}

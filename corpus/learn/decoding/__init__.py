@@ -1,0 +1,1 @@
+"""Searches for the likeliest words, given what an acoustic model heard."""

@@ -1,0 +1,1 @@
+"""Language models and the lexicon. Every log probability here is natural, except inside an ARPA file."""
