@@ -120,7 +120,8 @@ def _standing(group: dict[str, Any], test_set: str) -> ClassifierStanding | Tran
             name: None if getattr(first, name) is None else fmean(getattr(e, name) for e in every) for name in names
         }
 
-    shared = means("training_seconds") | {
+    shared: dict[str, Any] = {
+        **means("training_seconds"),
         "model": first.model,
         "corpus": f"{corpus.name} v{corpus.version}",
         "protocol": first.protocol,

@@ -36,7 +36,9 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def fit(network: nn.Module, task: Task, settings: Training, seed: int, folder: Path, say: Say) -> History:
+def fit(
+    network: nn.Module, task: Task, settings: Training, seed: int, folder: Path, say: Say, best: str = BEST
+) -> History:
     """Leave the weights that did best on validation in `folder`. A resumed run ends as an unbroken one would."""
     steps = max(settings.epochs * task.steps_per_epoch, settings.min_steps)
     stretches = np.array_split(np.arange(steps), min(settings.checks, steps))
@@ -71,7 +73,7 @@ def fit(network: nn.Module, task: Task, settings: Training, seed: int, folder: P
             validation_accuracy=validation_accuracy,
         )
         if note_check(history, check, say):
-            _save(folder / BEST, network.state_dict(), history)
+            _save(folder / best, network.state_dict(), history)
         _save(folder / RESUME, trained.state_dict() | optimisers.tensors(), history)
     return history
 

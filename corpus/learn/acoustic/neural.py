@@ -20,6 +20,7 @@ SORTED_BATCHES = 16  # this many batches' clips are sorted by length together, t
 
 class NeuralModel(ABC):
     network: nn.Module
+    weights_file = loop.BEST
 
     def __init__(self, record: RunRecord) -> None:
         self.record, self.training = record, record.experiment.training
@@ -36,12 +37,12 @@ class NeuralModel(ABC):
 
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
         task = _Sentences(self, train, validation, say)
-        history = loop.fit(self.network, task, self.training, self.record.seed, folder, say)
+        history = loop.fit(self.network, task, self.training, self.record.seed, folder, say, self.weights_file)
         NeuralModel.load(self, folder)
         return history
 
     def load(self, folder: Path) -> None:
-        self.network.load_state_dict(load_file(folder / loop.BEST))
+        self.network.load_state_dict(load_file(folder / self.weights_file))
         self.network.eval()
 
 

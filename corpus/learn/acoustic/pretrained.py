@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from transformers.utils import logging
 
-from corpus.learn import loop
 from corpus.learn.acoustic.neural import NeuralModel
 from corpus.learn.clips import Examples
 from corpus.learn.recogniser import Say
@@ -35,6 +34,7 @@ def loading(model: str | Path) -> Iterator[None]:
 class PretrainedModel(NeuralModel):
     network: Any
     processor: Any
+    weights_file = "resume.best.safetensors"  # it goes with the checkpoints, once FOLDER holds the same
 
     def __init__(self, record: RunRecord, settings: Pretrained) -> None:
         super().__init__(record)
@@ -53,8 +53,6 @@ class PretrainedModel(NeuralModel):
         history = super().fit(train, validation, folder, say)
         self.network.save_pretrained(folder / FOLDER)
         self.processor.save_pretrained(folder / FOLDER)
-        (folder / loop.RESUME).unlink()  # first, since it is of no use without the best weights
-        (folder / loop.BEST).unlink()
         return history
 
     def load(self, folder: Path) -> None:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import kaldifst
 import numpy as np
+from kaldifst import StdVectorFst as Fst
 
 from corpus.learn.language.ngram import END, Ngram
 from corpus.learn.units import BLANK, SPACE, Spelling
 
-Fst = kaldifst.StdVectorFst
 Arc = tuple[int, int, int, int, float]  # from, to, input, output, cost
 PRECISION = 1e-5  # costs that differ by less are the same to determinisation
 
