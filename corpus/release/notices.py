@@ -2,12 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from corpus.files import write_whole
+from corpus.ingest.decoding import read_text
+from schemas.errors import AswatError
 from schemas.records import Notice
 
+_HEADER = re.compile(r'"?source"?([,;\t])')
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
@@ -22,7 +26,12 @@ def write_notices(path: Path, kind_header: str, notices: Iterable[Notice]) -> No
 
 
 def read_notices(path: Path) -> list[Notice]:
-    if not path.exists():
+    """Also after a spreadsheet has saved the file in its own encoding and with its own separator."""
+    text = read_text(path) if path.exists() else ""
+    if not text:
         return []
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return [Notice(*(cell.removeprefix("'") for cell in row[:3])) for row in list(csv.reader(file))[1:] if row]
+    header = _HEADER.match(text)
+    if not header:
+        raise AswatError(f"{path} should begin with its headers, the first being source; mend or delete it")
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=header[1]))[1:]
+    return [Notice(*(cell.removeprefix("'") for cell in [*row, "", ""][:3])) for row in rows if any(row[:3])]
