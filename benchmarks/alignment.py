@@ -1,14 +1,17 @@
 """How many sentences of an untimed text a build places whole and alone, and how many clips get a wrong text.
 
-python -m benchmarks.alignment [long] [short] [faulty] [faulty-short] [prompts] [hour] [--model M] [--half H] [--seed N]
+python -m benchmarks.alignment [CASE...] [--model M] [--half H] [--seed N] [--recordings N] [--commands FOLDER]
+
+The cases are long, short, noisy, faulty, faulty-short, prompts, ten-minutes and hour. FOLDER is `dataset` of Arabic
+Speech Commands; with it the prompts are all 40 words, and without it the digits.
 
 A sentence is whole and alone if its clip holds its speech and none of its neighbours', to within 50 ms.
 """
 
 import argparse
+import csv
 import resource
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,18 +20,13 @@ import soundfile
 import yaml
 
 import corpus
-from benchmarks.material import RATE, SPEAKERS, digit_paths, read, spoken_part
+from benchmarks.material import RATE, SPEAKERS, data_folder, noises, read, spoken_part, with_noise
 from benchmarks.sentences import Sentence, join, sentences
 from corpus.files import sha256_of
 
 LONG, SHORT = ((0.3, 1), False), ((0.05, 0.25), True)  # the pauses, and whether the clips are trimmed
-DIGITS = dict(
-    zip(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
-        ["صفر", "واحد", "اثنان", "ثلاثة", "أربعة", "خمسة", "ستة", "سبعة", "ثمانية", "تسعة"],
-        strict=True,
-    )
-)
+_SECONDS = {"ten-minutes": 600, "hour": 3600}
+_NOISY_SNR_DB = 10
 _EXACT_SECONDS, _WORD_SECONDS = 0.05, 0.25  # a clip that is off by more than a short word has a wrong text
 
 
@@ -66,57 +64,68 @@ def texts(spoken: list[Sentence], unsaid: list[Sentence], rng: np.random.Generat
         yield lines
 
 
-def align(case: str, folder: Path, options: argparse.Namespace) -> None:
-    rng, pool = np.random.default_rng(options.seed), sentences(options.half)
+def recording(
+    case: str, half: str, rng: np.random.Generator
+) -> tuple[list[Sentence], list[Sentence], np.ndarray, list]:
+    """The sentences that are spoken, others that are not, the sound, and the times of the first."""
+    pool = sentences(half)
     spoken = [pool[index] for index in rng.permutation(len(pool))]
-    while case == "hour" and sum(len(sentence.samples) / RATE + 0.65 for sentence in spoken) < 3600:
+    while sum(len(sentence.samples) / RATE + 0.65 for sentence in spoken) < _SECONDS.get(case, 0):
         spoken.append(pool[rng.integers(len(pool))])
     unsaid = spoken[-len(spoken) // 11 :] if case.startswith("faulty") else []
     spoken = spoken[: len(spoken) - len(unsaid)]
     sound, times = join(spoken, *(SHORT if case.endswith("short") else LONG), rng)
-    soundfile.write(folder / "talk" / "talk.flac", sound, RATE)
-    counts, began = np.zeros(4, int), (time.perf_counter(), _cpu_seconds())
-    for lines in texts(spoken, unsaid, rng):
-        (folder / "talk" / "talk.txt").write_text("\n".join(lines), "utf-8")
-        rows = built(folder, options.model)
-        exact, right = (sum(holds_just(r, spoken, times, s) for r in rows) for s in (_EXACT_SECONDS, _WORD_SECONDS))
-        counts += (
-            len(set(lines) - {s.text for s in unsaid}) if unsaid else len(lines),
-            exact,
-            len(rows),
-            len(rows) - right,
-        )
+    if case == "noisy":
+        sound = with_noise(sound, 0.05**2, noises()["washing_machine"], _NOISY_SNR_DB, rng)
+    return spoken, unsaid, sound, times
+
+
+def align(case: str, folder: Path, options: argparse.Namespace) -> None:
+    rng, counts, seconds, cpu_seconds = np.random.default_rng(options.seed), np.zeros(4, int), 0.0, 0.0
+    for _ in range(1 if case in _SECONDS else options.recordings):
+        spoken, unsaid, sound, times = recording(case, options.half, rng)
+        soundfile.write(folder / "talk" / "talk.flac", sound, RATE)
+        for lines in texts(spoken, unsaid, rng):
+            (folder / "talk" / "talk.txt").write_text("\n".join(lines), "utf-8")
+            began = _cpu_seconds()
+            rows = built(folder, options.model)
+            seconds, cpu_seconds = seconds + len(sound) / RATE, cpu_seconds + _cpu_seconds() - began
+            exact, right = (sum(holds_just(r, spoken, times, s) for r in rows) for s in (_EXACT_SECONDS, _WORD_SECONDS))
+            counts += sum(line not in {s.text for s in unsaid} for line in lines), exact, len(rows), len(rows) - right
     said, exact, published, wrong = counts
     print(
         f"{case}: {exact / said:.1%} of {said} sentences whole and alone; {wrong} of {published} clips with a wrong"
-        f" text; {len(sound) / RATE / 60:.1f} min took {time.perf_counter() - began[0]:.0f} s"
-        f" ({_cpu_seconds() - began[1]:.0f} s of CPU), and a worker"
-        f" {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB at most",
+        f" text; {seconds / 60:.1f} min took {cpu_seconds:.0f} s of CPU",
         flush=True,
     )
 
 
-def session(speaker: int, rng: np.random.Generator) -> list[Sentence]:
-    """The digits in order, each from one to three times."""
-    paths = [
-        [path for path in digit_paths(speaker) if path.parent.name == label][: rng.integers(1, 4)] for label in DIGITS
-    ]
-    clips = [(DIGITS[path.parent.name], read(path)) for takes in paths for path in takes]
+def session(speaker: int, words: dict[str, str], commands: Path, rng: np.random.Generator) -> list[Sentence]:
+    """The words in order, each from one to three times."""
+    takes = {label: sorted(commands.glob(f"{label}/{speaker:08d}_*"))[: rng.integers(1, 4)] for label in words}
+    clips = [(words[label], read(path)) for label, paths in takes.items() for path in paths]
     return [Sentence(text, "", clip, spoken_part(clip)) for text, clip in clips]
 
 
 def prompts(folder: Path, options: argparse.Namespace) -> None:
     rng, sessions = np.random.default_rng(options.seed), {}
+    commands = options.commands or data_folder() / "speech-commands-digits"
+    with (data_folder() / "text" / "speech-commands-keywords.tsv").open(encoding="utf-8") as file:
+        listed = csv.DictReader(file, delimiter="\t")
+        words = {row["label"]: row["text"] for row in listed if (commands / row["label"]).is_dir()}
     for speaker in SPEAKERS["validation" if options.half == "development" else "test"]:
-        spoken = session(speaker, rng)
+        spoken = session(speaker, words, commands, rng)
         sound, times = join(spoken, *LONG, rng)
         soundfile.write(folder / "talk" / f"{speaker}.wav", sound, RATE)
         sessions[sha256_of(folder / "talk" / f"{speaker}.wav")[:16]] = spoken, times
-    rows = built(folder, options.model, sources=[{"path": "talk", "segment": "prompts"}], labels=DIGITS)
+    rows = built(folder, options.model, sources=[{"path": "talk", "segment": "prompts"}], labels=words)
     right = sum(holds_just(row, *sessions[row["recording_id"]], 0.1) for row in rows)
     takes = sum(len(spoken) for spoken, _ in sessions.values())
-    wrong = len(rows) - right
-    print(f"prompts: {right / takes:.1%} of {takes} takes labelled rightly; {wrong} of {len(rows)} clips wrong")
+    print(
+        f"{len(words)} prompts: {right / takes:.1%} of {takes} takes labelled rightly; {len(rows) - right} of"
+        f" {len(rows)} clips wrong",
+        flush=True,
+    )
 
 
 def _cpu_seconds() -> float:
@@ -129,6 +138,8 @@ def main() -> None:
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--half", default="held-out", choices=("all", "development", "held-out"))
     parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--recordings", type=int, default=4, help="each with its own order, pauses and levels")
+    parser.add_argument("--commands", type=Path)
     options = parser.parse_args()
     for case in options.cases:
         with tempfile.TemporaryDirectory() as scratch:

@@ -1,8 +1,9 @@
 """How much speech goes to the right speaker, when their number is not given.
 
-python -m benchmarks.speakers [--model ENCODER.onnx] [--meetings FOLDER] [--development]
+python -m benchmarks.speakers [--model ENCODER.onnx] [--meetings FOLDER] [--development] [--encoders]
 
 FOLDER is tests/data of GitHub's pyannote/pyannote-audio: excerpts of AMI meetings, with RTTM files.
+--encoders compares ways of describing a voice instead, by their equal error rate on pairs of phrases.
 """
 
 import argparse
@@ -20,6 +21,10 @@ import corpus
 from benchmarks.material import RATE, SPEAKERS, digit_paths, read, spoken_part
 from benchmarks.sentences import Sentence, join, sentences
 from corpus.files import sha256_of
+from corpus.transcribe.whisper import load_whisper
+from corpus.voices.clusters import squared_distances
+from corpus.voices.encoders import embed
+from corpus.voices.timbre import Timbres, with_timbre
 
 Spoken = list[tuple[float, float, str]]
 
@@ -57,7 +62,8 @@ def meetings(folder: Path) -> Iterator[tuple[str, np.ndarray, Spoken]]:
     for rttm in sorted(folder.glob("debug.*.rttm")):
         for _, name, _, start, length, _, _, speaker, *_ in map(str.split, rttm.read_text("utf-8").splitlines()):
             spoken[name].append((float(start), float(start) + float(length), speaker))
-    return (("meetings", read(folder / f"{name}.wav"), turns) for name, turns in spoken.items())
+    files = {path.stem.replace("ñ", "n"): path for path in folder.glob("*.wav")}  # one is misspelt on purpose
+    return (("meetings", read(files[name]), turns) for name, turns in spoken.items())
 
 
 def errors(truth: Spoken, found: Spoken) -> np.ndarray:
@@ -76,12 +82,40 @@ def errors(truth: Spoken, found: Spoken) -> np.ndarray:
     return np.array([true.sum(), right, surplus.clip(0).sum(), (-surplus).clip(0).sum()]) / 100
 
 
+def compare_encoders(model: str) -> None:
+    rng, whisper = np.random.default_rng(100), load_whisper("openai/whisper-base", "cpu")
+    turns = [[sentence] for sentence in sentences()], [t for n in range(1, 31) for t in _digit_turns(n, rng)]
+    for kind, phrases in zip(("sentences", "digits"), turns, strict=True):
+        clips, timbres = (
+            [join(phrase, (0, 0), True, rng)[0][: -RATE // 2][: 10 * RATE] for phrase in phrases],
+            Timbres(),
+        )
+        for clip in clips:
+            timbres.add(clip)
+        states = np.array([np.array(whisper.encode([c], 10))[0, : len(c) * 50 // RATE].mean(axis=0) for c in clips])
+        vectors = {"whisper-base's encoder": states, "timbre": timbres.vectors(), model: embed(clips, model)}
+        vectors[f"{model} and timbre"] = with_timbre(vectors[model], timbres)
+        speakers = np.array([phrase[0].speaker for phrase in phrases])
+        print(kind, *(f"{name} {_equal_error_rate(own, speakers):.1%}" for name, own in vectors.items()), sep="; ")
+
+
+def _equal_error_rate(vectors: np.ndarray, speakers: np.ndarray) -> float:
+    one, other = np.triu_indices(len(vectors), 1)
+    same = (speakers[one] == speakers[other])[np.argsort(squared_distances(vectors, vectors)[one, other])]
+    missed, false = 1 - np.cumsum(same) / same.sum(), np.cumsum(~same) / (~same).sum()
+    return float(missed[np.argmin(abs(missed - false))])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", default="ge2e")
     parser.add_argument("--meetings", type=Path)
     parser.add_argument("--development", action="store_true")
+    parser.add_argument("--encoders", action="store_true")
     options = parser.parse_args()
+    if options.encoders:
+        compare_encoders(options.model)
+        return
     recordings = [*conversations(options.development), *(meetings(options.meetings) if options.meetings else ())]
     with tempfile.TemporaryDirectory() as scratch:
         folder, truths, found = Path(scratch), {}, defaultdict(list)

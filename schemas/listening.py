@@ -20,6 +20,8 @@ class Transcribe(Section):
     """A clip whose draft is less sure is published without a text."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """auto: a GPU if there is one."""
+    workers: int | None = Field(None, ge=1)
+    """The most that hold the model at once. By default 2 on a GPU, or as many as fit in this machine's memory."""
     window: Literal["auto", "fitted", "full"] = "auto"
     """full pads every clip to Whisper's 30 s; fitted is several times faster. auto: fitted up to whisper-small."""
 

@@ -78,6 +78,7 @@ def _refuse_too_long(scan: Scan, span: Span, settings: Audio) -> None:
     if seconds > settings.max_seconds:
         raise Unusable(
             "too_long",
-            f"{seconds:.1f} s of speech have one text or label, which can't be shared out among pieces; give timed"
-            " annotations, raise audio.max_seconds, or set segment to never (one clip) or always (many takes)",
+            f"{seconds:.1f} s of speech have one text or label, which can't be shared out among pieces; add"
+            " `transcribe` to the recipe to align an untimed text, give timed annotations, raise audio.max_seconds,"
+            " or set segment to never (one clip) or always (many takes)",
         )

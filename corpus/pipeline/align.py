@@ -10,7 +10,7 @@ from corpus.pipeline.keys import analysis_version, code_version, key_of
 from corpus.pipeline.ledger import part_name
 from corpus.pipeline.listeners import Align, Excerpt, FindGaps, Script
 from corpus.pipeline.listening import Clips, Listening
-from corpus.transcribe.models import ready
+from corpus.transcribe.models import prepare_recogniser
 from schemas.hearing import Alignment, Outline, SpanMs
 from schemas.listening import Transcribe
 from schemas.records import Utterance
@@ -27,7 +27,7 @@ def align_texts(listening: Listening, takes: Sequence[Take], settings: Transcrib
         for take, heard in listening.hear(passages, settings, timed=True).items()
     }
     version = key_of(version, listening.hearing_version, audio.padding_seconds, audio.max_seconds)
-    work, prepare = Align(audio, settings), partial(ready, settings.model)
+    work, prepare = Align(audio, settings), partial(prepare_recogniser, settings)
     alignments = passes.run("align", Alignment, work, version, scripts, prepare)
     return listening.cut({take: _sentences(listening, take, alignment) for take, (alignment,) in alignments.items()})
 

@@ -10,7 +10,7 @@ from corpus.pipeline.ledger import Ledger
 from corpus.pipeline.listeners import Excerpt, Hear
 from corpus.pipeline.models import published_settings
 from corpus.pipeline.passes import Passes, Question
-from corpus.transcribe.models import ready
+from corpus.transcribe.models import prepare_recogniser
 from schemas.hearing import Heard
 from schemas.listening import Transcribe
 from schemas.recipe import Recipe
@@ -34,7 +34,7 @@ class Listening:
             take: [Question(one, _LEAST_SECONDS_HEARD + (one.span[1] - one.span[0]) / 1000) for one in own]
             for take, own in excerpts.items()
         }
-        version, prepare = key_of(self.hearing_version, timed), partial(ready, settings.model)
+        version, prepare = key_of(self.hearing_version, timed), partial(prepare_recogniser, settings)
         return self.passes.run("transcribe", Heard, Hear(settings, timed), version, questions, prepare)
 
     @cached_property

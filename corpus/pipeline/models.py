@@ -27,10 +27,12 @@ def with_models_located(recipe: Recipe, base: Path) -> Recipe:
 
 
 def published_settings(recipe: Recipe) -> dict[str, dict[str, Any]]:
-    """The sections that the recipe has, without paths or the device."""
+    """The sections that the recipe has, without paths or what only suits this machine."""
     settings = {}
     if transcribe := recipe.transcribe:
-        settings["transcribe"] = transcribe.model_dump(exclude={"device"}) | {"model": identity(transcribe.model)}
+        settings["transcribe"] = transcribe.model_dump(exclude={"device", "workers"}) | {
+            "model": identity(transcribe.model)
+        }
     if voices := recipe.voices:
         model = GE2E if voices.model == GE2E else f"onnx:{weights_digest([Path(voices.model)])}"
         settings["voices"] = voices.model_dump() | {"model": model}

@@ -1,10 +1,10 @@
 """The passes that models make over recordings: each batched, cached, and kept as soon as a batch is done."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from corpus.pipeline.batches import Batches
+from corpus.pipeline.batches import Batches, Executor
 from corpus.pipeline.clips import Take
 from corpus.pipeline.contents import Content
 from corpus.pipeline.keys import key_of
@@ -68,9 +68,12 @@ class Passes:
         listener: Listener,
         version: object,
         questions: Mapping[Take, Sequence[Question]],
-        prepare: Callable[[], object] = lambda: None,
+        prepare: Callable[[], int | None] | None = None,
     ) -> dict[Take, list[Any]]:
-        """The answers about each take that was not refused. `prepare` is called only if there is work to do."""
+        """The answers about each take that was not refused.
+
+        `prepare` gets the model ready, if there is work to do. It may say how many workers can hold it.
+        """
         cached: Any = self.store.table(step, answer_type)
         keys = {take: [self._key(take, version, question) for question in asked] for take, asked in questions.items()}
         requests, costs = [], []
@@ -86,11 +89,10 @@ class Passes:
                     costs.append(0.0)
                 requests[-1].questions[key] = question.about
                 costs[-1] += question.seconds
-        if requests:
-            prepare()
+        batches = self._prepared(prepare) if requests and prepare else self.batches
 
         refusals: dict[str, Unusable] = {}  # perhaps not the content's fault, so the next build tries again
-        for answers, faults in self.batches.run(step, _Keyed(listener), requests, costs, _LEAST_BATCH, _MOST_BATCH):
+        for answers, faults in batches.run(step, _Keyed(listener), requests, costs, _LEAST_BATCH, _MOST_BATCH):
             refusals |= {key: fault for request, fault in faults for key in request.questions}
             refusals |= {key: answer for key, answer in answers.items() if isinstance(answer, Unusable)}
             cached.put({key: answer for key, answer in answers.items() if key not in refusals})
@@ -111,6 +113,24 @@ class Passes:
             recordings = {take.content.recording_id for take in self.analyses}
             table.keep_only({key for key in table if key.partition("/")[0] in recordings})
 
+    def _prepared(self, prepare: Callable[[], int | None]) -> Batches:
+        self.batches.progress("model", 0, 0)
+        most = prepare()
+        self.batches.progress("model", 1, 1)
+        if most is None or most >= self.batches.workers:
+            return self.batches
+        return replace(self.batches, executor=_few_at_once(self.batches.executor, most), workers=most)
+
     @staticmethod
     def _key(take: Take, version: object, question: Question) -> str:
         return f"{take.content.recording_id}/{key_of(version, take.content.sha256, take.channel, question.about)}"
+
+
+def _few_at_once(executor: Executor, most: int) -> Executor:
+    """A job goes to the worker that finished last, so no more than these few ever load the model."""
+
+    def execute(jobs: Sequence[str], stall_seconds: float) -> Generator[str, None, None]:
+        for first in range(0, len(jobs), most):
+            yield from executor(jobs[first : first + most], stall_seconds)
+
+    return execute

@@ -2,9 +2,12 @@
 
 from msgspec.structs import replace
 
+from corpus.ingest.names import composed
 from corpus.pipeline.clips import Take, is_prompted
 from corpus.pipeline.listeners import Excerpt
 from corpus.pipeline.listening import Clips, Listening
+from corpus.text.buckwalter import from_buckwalter
+from corpus.text.profiles import fold
 from corpus.transcribe.prompts import match_prompts
 from schemas.errors import AswatError
 from schemas.listening import Transcribe
@@ -12,7 +15,9 @@ from schemas.listening import Transcribe
 
 def label_prompts(listening: Listening, clips: Clips, settings: Transcribe) -> Clips:
     lists = {take: _prompts(listening, take) for take in clips if is_prompted(take)}
-    asked = {take: [Excerpt(c.span_ms, tuple(lists[take].values())) for c in clips[take]] for take in lists}
+    # Whisper writes no vowel marks, so it would find any text that has them unlikely.
+    plain = {take: tuple(fold(words, "plain") for words in own.values()) for take, own in lists.items()}
+    asked = {take: [Excerpt(clip.span_ms, plain[take]) for clip in clips[take]] for take in lists}
     matched: Clips = {take: [] if take in lists else own for take, own in clips.items()}
     for take, heard in listening.hear(asked, settings).items():
         labels, texts = list(lists[take]), list(lists[take].values())
@@ -23,16 +28,19 @@ def label_prompts(listening: Listening, clips: Clips, settings: Transcribe) -> C
                 continue
             said = replace(clip.utterance, label=labels[index], text=texts[index], lines=(), buckwalter=False)
             matched[take].append(replace(clip, utterance=replace(said, text_source="mixed", text_confidence=chance)))
-        if unheard := [label for index, label in enumerate(labels) if index not in dict(matches)]:
+        found = {index for index, _ in matches}
+        if unheard := [label for index, label in enumerate(labels) if index not in found]:
             listening.ledger.flag(take.recording.source, "prompt_not_heard", ", ".join(unheard))
     return matched
 
 
 def _prompts(listening: Listening, take: Take) -> dict[str, str]:
     """Each label with its words: those that the file's own text lists, or else all the recipe's."""
-    labels = listening.recipe.labels
-    by_words = {words: label for label, words in labels.items()}
-    own = [line.strip() for line in take.lines if line.strip()]
+    labels = {composed(label): words for label, words in listening.recipe.labels.items()}
+    by_words = {composed(words): label for label, words in labels.items()}
+    own = [composed(line.strip()) for line in take.lines if line.strip()]
+    if take.utterances[0].buckwalter:
+        own = [line if line in labels else from_buckwalter(line) for line in own]
     prompts = {by_words.get(line, line): labels.get(line, line) for line in own} or labels
     if not prompts:
         raise AswatError(

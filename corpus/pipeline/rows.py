@@ -30,9 +30,9 @@ def metadata_row(
         row |= {"speaker_id": speaker_ids[clip.pseudonym], "speaker_source": utterance.speaker_source}
     if utterance.label:
         row["label"] = labels[utterance.label]
-    if utterance.text_confidence is not None and not _is_withheld(clip):
+    if utterance.text_confidence is not None and not is_withheld(clip):
         row["text_confidence"] = utterance.text_confidence
-    if words and not _is_withheld(clip):
+    if words and not is_withheld(clip):
         row |= {
             "text": utterance.text,
             "text_source": utterance.text_source,
@@ -46,7 +46,7 @@ def metadata_row(
     return row | {name: value for name, value in utterance.extra if name in recipe.privacy.columns}
 
 
-def _is_withheld(clip: Clip) -> bool:
+def is_withheld(clip: Clip) -> bool:
     """A recogniser that is scored against a model's draft is scored on agreeing with that model."""
     return clip.utterance.text_source == "model" and clip.split != "train"
 

@@ -16,7 +16,7 @@ from corpus.pipeline.ledger import Ledger
 from corpus.pipeline.limits import check_rejections, check_shrinkage
 from corpus.pipeline.pack import Entry, pack
 from corpus.pipeline.render import render
-from corpus.pipeline.rows import describe, metadata_row, origin_of, published_speaker_ids
+from corpus.pipeline.rows import describe, is_withheld, metadata_row, origin_of, published_speaker_ids
 from corpus.pipeline.screen import screen
 from corpus.pipeline.sounds import SoundIndex
 from corpus.pipeline.store import Store
@@ -156,8 +156,14 @@ def _summarise(
         splits=manifest.splits,
         rejects=dict(Counter(notice.kind for notice in left_out).most_common()),
         flags=dict(Counter(notice.kind for notice in ledger.flags()).most_common()),
-        notes=_split_notes(manifest, clips, recipe),
+        notes=_split_notes(manifest, clips, recipe) + _draft_notes(clips, folder),
     )
+
+
+def _draft_notes(clips: list[Clip], folder: CorpusFolder) -> list[str]:
+    held = sum(is_withheld(clip) for clip in clips if clip.utterance.text)
+    advice = f"have no text until a person confirms their drafts: run `aswat review {folder.root}`, then build."
+    return [f"In validation and test, {held:,} clips {advice}"] if held else []
 
 
 def _split_notes(manifest: Manifest, clips: list[Clip], recipe: Recipe) -> list[str]:

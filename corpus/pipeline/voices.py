@@ -1,7 +1,5 @@
 """The voices step: speakers for recordings that name none, and cuts where they take turns."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from corpus.pipeline.clips import Clip, Take, is_prompted
@@ -28,7 +26,11 @@ def tell_voices(listening: Listening, clips: Clips, settings: Voices) -> Clips:
         published_settings(listening.recipe)["voices"],
     )
     asked = {take: passes.whole(take) for take, own in clips.items() if _needs_voices(take, own)}
-    work, prepare = FindTurns(audio, settings), partial(load_encoder, settings.model)
+
+    def prepare() -> None:
+        load_encoder(settings.model)
+
+    work = FindTurns(audio, settings)
     turns = {take: found for take, (found,) in passes.run("voices", list[Turn], work, version, asked, prepare).items()}
     voiced: Clips = {take: [] if take in asked else own for take, own in clips.items()}
     parts: dict[Take, list[Utterance]] = {}
@@ -43,6 +45,9 @@ def tell_voices(listening: Listening, clips: Clips, settings: Voices) -> Clips:
         voiced[take] += own
     for take, found in turns.items():
         voiced[take] = [_spoken_by(clip, voice_in(clip.span_ms, found)) for clip in voiced[take]]
+        for clip in voiced[take]:
+            if not clip.utterance.speaker:
+                listening.ledger.flag(clip.source + clip.part, "no_clear_voice", "no one voice holds most of it")
     return voiced
 
 

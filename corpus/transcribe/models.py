@@ -12,9 +12,12 @@ from filelock import FileLock
 
 from corpus.pretrained.files import model_cache, require, weights_digest
 from schemas.errors import AswatError
+from schemas.listening import Transcribe
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?")
 _FOLDER = "folder:"
+_GPU_WORKERS = 2  # one reads sound while the other decodes
+_MEMORY_SHARE, _WORKER_BYTES, _BYTES_PER_STORED_BYTE = 0.7, 400e6, 1.5
 
 
 def locate(model: str, base: Path) -> str:
@@ -56,6 +59,26 @@ def ready(model: str) -> Path:
         if not target.exists():
             _convert(model, target)
     return target
+
+
+def uses_gpu(device: str) -> bool:
+    import ctranslate2
+
+    found = device != "cpu" and ctranslate2.get_cuda_device_count() > 0
+    if device == "cuda" and not found:
+        raise AswatError("transcribe.device is cuda, but no GPU was found; set it to auto or cpu")
+    return found
+
+
+def prepare_recogniser(settings: Transcribe) -> int:
+    """Makes the model ready, and says how many workers may each hold a copy of it."""
+    stored = (ready(settings.model) / "model.bin").stat().st_size
+    if settings.workers:
+        return settings.workers
+    if uses_gpu(settings.device):
+        return _GPU_WORKERS
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return max(1, int(_MEMORY_SHARE * memory / (_WORKER_BYTES + _BYTES_PER_STORED_BYTE * stored)))
 
 
 def _convert(model: str, target: Path) -> None:

@@ -24,11 +24,9 @@ def match_prompts(prompts: Sequence[str], takes: Sequence[Heard]) -> list[tuple[
     if not takes:
         return []
     odds = np.exp(np.array([_evidence(prompts, take) for take in takes]).clip(-30, 30))
-    count = len(prompts)
-    moves = np.stack([np.eye(count), np.roll(np.eye(count), 1, axis=1), np.full((count, count), 1 / count)])
-    shares = np.full(len(moves), 1 / len(moves))
+    shares = np.full(3, 1 / 3)
     for _ in range(_ROUNDS):
-        chances, used = _posteriors(odds, moves * shares[:, None, None])
+        chances, used = _posteriors(odds, (1 - _ASIDE) * shares)
         shares = (used + 1) / (used + 1).sum()
     best = chances.argmax(axis=1)
     return [
@@ -45,21 +43,25 @@ def _evidence(prompts: Sequence[str], take: Heard) -> list[float]:
     return odds
 
 
-def _posteriors(odds: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _posteriors(odds: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The chance of each prompt in each take, and how often each kind of move was made.
 
     The state is the last prompt that was read, which an aside leaves as it is.
     """
-    count = odds.shape[1]
-    steps = [(1 - _ASIDE) * moves.sum(axis=0) * row + _ASIDE * np.eye(count) for row in odds]
-    before, after = [np.full(count, 1 / count)], [np.ones(count)]
-    for forth, back in zip(steps, reversed(steps), strict=True):
-        before.append((ahead := before[-1] @ forth) / ahead.sum())
-        after.append((behind := back @ after[-1]) / behind.sum())
-    by_move = np.array(
-        [
-            (1 - _ASIDE) * (earlier @ moves) * row * later / (earlier @ step @ later)
-            for earlier, row, step, later in zip(before, odds, steps, after[-2::-1], strict=False)
-        ]
-    )
-    return by_move.sum(axis=1), by_move.sum(axis=(0, 2))
+
+    def moved(state: np.ndarray, step: int) -> np.ndarray:
+        return shares[:, None] * np.stack([state, np.roll(state, step), np.full_like(state, state.mean())])
+
+    before = [np.full(odds.shape[1], 1 / odds.shape[1])]
+    for row in odds[:-1]:
+        ahead = moved(before[-1], 1).sum(axis=0) * row + _ASIDE * before[-1]
+        before.append(ahead / ahead.sum())
+    chances, used, after = [], np.zeros(len(shares)), np.ones(odds.shape[1])
+    for earlier, row in zip(reversed(before), odds[::-1], strict=True):
+        by_move = moved(earlier, 1) * row * after
+        by_move /= by_move.sum() + _ASIDE * earlier @ after
+        chances.append(by_move.sum(axis=0))
+        used += by_move.sum(axis=1)
+        behind = moved(row * after, -1).sum(axis=0) + _ASIDE * after
+        after = behind / behind.sum()
+    return np.array(chances[::-1]), used

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from corpus.audio.samples import Samples, power
 from corpus.pretrained.mel import RATE, mel_power
-from corpus.transcribe.models import ready
+from corpus.transcribe.models import ready, uses_gpu
 from schemas.errors import AswatError
 from schemas.hearing import Word
 
@@ -22,6 +22,7 @@ _MOST_TOKENS = 224
 _SMALL_WIDTH = 768
 _LEVEL = 0.1
 _MS_PER_STEP = 20
+_SILENCE = np.zeros(RATE, np.float32)
 # Dialect speakers switch to French and English. Any other script is Whisper losing its way.
 _FOREIGN = regex.compile(r"[\p{L}--[\p{Arabic}\p{Latin}\p{Lm}]]", regex.V1)
 
@@ -34,10 +35,7 @@ class Decoded(NamedTuple):
 
 class Whisper:
     def __init__(self, model: str, device: str) -> None:
-        folder = ready(model)
-        on_gpu = device != "cpu" and ctranslate2.get_cuda_device_count() > 0
-        if device == "cuda" and not on_gpu:
-            raise AswatError("transcribe.device is cuda, but no GPU was found; set it to auto or cpu")
+        folder, on_gpu = ready(model), uses_gpu(device)
         ctranslate2.set_log_level(40)
         try:
             self._model = ctranslate2.models.Whisper(
@@ -49,9 +47,8 @@ class Whisper:
         if not self._model.is_multilingual:
             raise AswatError(f"transcribe.model: {model} knows only English")
         self.on_gpu = on_gpu
-        silence = self.encode([np.zeros(RATE, np.float32)], 2)
-        self.is_small = silence.shape[2] <= _SMALL_WIDTH
-        self._unheard = lru_cache(4096)(lambda text: self._log_probabilities(silence, [text])[0])
+        self.is_small = self.encode([_SILENCE], 2).shape[2] <= _SMALL_WIDTH
+        self._unheard = lru_cache(4096)(lambda text: self._log_probabilities(self._silence, [text])[0])
         start = ("<|startoftranscript|>", "<|ar|>", "<|transcribe|>", "<|notimestamps|>")
         self._start = [self._tokenizer.token_to_id(token) for token in start]
 
@@ -110,6 +107,10 @@ class Whisper:
         padded = np.pad(clip * np.float32(_LEVEL / max(np.sqrt(power(clip)), 1e-6)), (0, seconds * RATE - len(clip)))
         levels = np.log10(np.maximum(mel_power(padded, self._model.n_mels)[:-1], 1e-10))
         return (np.maximum(levels, levels.max() - 8).T + 4) / 4
+
+    @cached_property
+    def _silence(self) -> Any:
+        return self.encode([_SILENCE], 2 if self.is_small else FULL_SECONDS)
 
     @cached_property
     def _suppressed(self) -> list[int]:

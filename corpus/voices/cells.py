@@ -14,12 +14,11 @@ from corpus.audio.vad import FRAME_SECONDS
 from corpus.pretrained.excerpts import Sound
 from corpus.pretrained.mel import RATE
 from corpus.voices.encoders import embed
-from corpus.voices.timbre import Timbres
+from corpus.voices.timbre import Timbres, with_timbre
 from schemas.hearing import SpanMs
 
 _CELL_MS, _WINDOW_MS = 500, 1600
 PAUSE_MS = 250  # a shorter one does not end a run of speech
-_TIMBRE_WEIGHT = 0.7
 _BATCH = 128
 
 
@@ -41,7 +40,7 @@ def embed_cells(path: str, scan: Scan, model: str, on_block: Callable[[], None] 
         encoded.append(embed(batch, model))
         for clip in batch:
             timbres.add(clip)
-    vectors = np.hstack([np.vstack(encoded), _TIMBRE_WEIGHT * timbres.vectors()])
+    vectors = with_timbre(np.vstack(encoded), timbres)
     of_window = dict(zip(distinct, vectors, strict=True))
     return Cells(spans, np.array([of_window[window] for window in windows]))
 

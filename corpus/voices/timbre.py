@@ -10,6 +10,7 @@ from corpus.audio.samples import Samples
 from corpus.pretrained.mel import WINDOW, mel_power
 
 _BANDS, _CEPSTRA = 40, 30
+_WEIGHT = 0.7  # beside an encoder's unit vector
 _FAINTEST = 1 / 300  # of the loudest frame's power; fainter frames are the room's
 
 
@@ -34,3 +35,7 @@ class Timbres:
         """Scaled by how frames differ within a clip, so that what changes from word to word counts least."""
         whitening = np.linalg.cholesky(np.linalg.inv(self._scatter / self._frames))
         return (np.array(self._means) @ whitening / np.sqrt(_CEPSTRA)).astype(np.float32)
+
+
+def with_timbre(encoded: Samples, timbres: Timbres) -> Samples:
+    return np.hstack([encoded, _WEIGHT * timbres.vectors()])
