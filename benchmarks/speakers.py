@@ -27,11 +27,12 @@ from corpus.voices.encoders import embed
 from corpus.voices.timbre import Timbres, with_timbre
 
 Spoken = list[tuple[float, float, str]]
+_PAUSES, _QUICK_PAUSES = (0.1, 0.6), (0.05, 0.25)
 
 
 def conversations(development: bool) -> Iterator[tuple[str, np.ndarray, Spoken]]:
     """Only seven of Common Voice's speakers have three sentences or more, so the two sets differ in seed alone."""
-    rng = np.random.default_rng(1 if development else 100)
+    rng = np.random.default_rng(1 if development else 200)
     readers = defaultdict(list)
     for sentence in sentences():
         readers[sentence.speaker].append(sentence)
@@ -39,9 +40,11 @@ def conversations(development: bool) -> Iterator[tuple[str, np.ndarray, Spoken]]
     counters = [n for n in range(1, 31) if (n in SPEAKERS["test"]) != development]
     for count in (1, 2, 3, 4) * 10:
         cast = [prolific[index] for index in rng.choice(len(prolific), count, replace=False)]
-        yield "sentences", *_in_turn([[[own[i]] for i in rng.permutation(len(own))[:5]] for own in cast], rng, False)
+        cast = [[[own[i]] for i in rng.permutation(len(own))[:5]] for own in cast]
+        yield "sentences", *_in_turn(cast, rng, _PAUSES, False)
+        yield "quick sentences", *_in_turn(cast, rng, _QUICK_PAUSES, True)
         cast = [_digit_turns(speaker, rng) for speaker in rng.choice(counters, count, replace=False)]
-        yield "digits", *_in_turn(cast, rng, True)
+        yield "digits", *_in_turn(cast, rng, _PAUSES, True)
 
 
 def _digit_turns(speaker: int, rng: np.random.Generator) -> list[list[Sentence]]:
@@ -50,10 +53,12 @@ def _digit_turns(speaker: int, rng: np.random.Generator) -> list[list[Sentence]]
     return [words[first : first + rng.integers(4, 9)] for first in (0, 8, 16)]
 
 
-def _in_turn(cast: list[list[list[Sentence]]], rng: np.random.Generator, trimmed: bool) -> tuple[np.ndarray, Spoken]:
+def _in_turn(
+    cast: list[list[list[Sentence]]], rng: np.random.Generator, pauses: tuple[float, float], trimmed: bool
+) -> tuple[np.ndarray, Spoken]:
     rounds = ([cast[i][n] for i in rng.permutation(len(cast)) if n < len(cast[i])] for n in range(5))
     spoken = [sentence for turns in rounds for turn in turns for sentence in turn]
-    sound, times = join(spoken, (0.1, 0.6), trimmed, rng)
+    sound, times = join(spoken, pauses, trimmed, rng)
     return sound, [(*span, sentence.speaker) for span, sentence in zip(times, spoken, strict=True)]
 
 
@@ -137,7 +142,7 @@ def main() -> None:
     for group, rows in sorted(results.items()):
         speech, right, missed, false, counted = np.sum(rows, axis=0)
         print(
-            f"{group:26} right speaker {right / speech:.1%}, wrong {1 - (right + missed) / speech:.1%},"
+            f"{group:32} right speaker {right / speech:.1%}, wrong {1 - (right + missed) / speech:.1%},"
             f" missed {missed / speech:.1%}; speakers counted rightly in {counted:.0f} of {len(rows)}"
             + (f"; DER {1 + (false - right) / speech:.1%}" if group == "meetings" else "")
         )

@@ -23,7 +23,7 @@ _MOST_TRIED = 10
 # Whisper needs some silence after the speech to know that it is over. The window depends on the clip alone, so a
 # draft is the same whatever shares its batch.
 _STEP_SECONDS, _SILENCE_SECONDS, _SHORTEST_WINDOW = 2, 3, 10
-_SPEECH_CHANCE, _SPEECH_FRAMES = 0.5, 3
+_SPEECH_CHANCE, _SPEECH_FRAMES, _SURELY_SPEECH = 0.5, 3, 0.8
 _NO_SPEECH, _UNSURE = 0.6, -1.0
 
 
@@ -32,6 +32,7 @@ class _Piece(NamedTuple):
     offset_ms: int
     samples: Samples
     candidates: Sequence[str]
+    may_be_noise: bool
 
 
 def recognise(
@@ -48,8 +49,9 @@ def recognise(
     alike = defaultdict(list)
     for owner, clip in enumerate(clips):
         for start, samples in _pieces(clip):
-            if _has_speech(samples):
-                piece = _Piece(owner, start * 1000 // RATE, samples, candidates[owner] if candidates else ())
+            speech, own = _speech_chances(samples), candidates[owner] if candidates else ()
+            if (speech > _SPEECH_CHANCE).sum() >= _SPEECH_FRAMES:
+                piece = _Piece(owner, start * 1000 // RATE, samples, own, speech.max() < _SURELY_SPEECH)
                 alike[math.ceil(len(samples) / RATE / _STEP_SECONDS) * _STEP_SECONDS].append(piece)
     parts: list[dict[int, Heard]] = [{} for _ in clips]
     for seconds, pieces in alike.items():
@@ -77,7 +79,10 @@ def _hear(whisper: Whisper, batch: list[_Piece], seconds: int, window: int, time
         for found, text, fit in zip(fits, asked, whisper.fits(encoded, asked), strict=True):
             found[text] = fit
     for index, piece in enumerate(batch):
-        yield _draft(texts[index], decoded[index], words[index], tuple(map(fits[index].get, piece.candidates)))
+        one, own = decoded[index], tuple(map(fits[index].get, piece.candidates))
+        # Neither the detector nor Whisper can be trusted alone to know noise.
+        imagined = one.log_probability < _UNSURE and (piece.may_be_noise or one.no_speech > _NO_SPEECH)
+        yield Heard(fits=own) if imagined else _draft(texts[index], one, words[index], own)
 
 
 def _nearest(heard: str, candidates: Sequence[str]) -> list[str]:
@@ -88,15 +93,15 @@ def _nearest(heard: str, candidates: Sequence[str]) -> list[str]:
 
 def _draft(written: str, decoded: Decoded, words: tuple[Word, ...], fits: tuple[float | None, ...]) -> Heard:
     text = without_loops(written)
-    if is_invented(text) or (decoded.no_speech > _NO_SPEECH and decoded.log_probability < _UNSURE):
+    if is_invented(text):
         return Heard(fits=fits)
     # Whisper is never surer than in a loop, so only the share of the text that is kept counts.
     return Heard(text, round(math.exp(decoded.log_probability) * len(text) / len(written), 3), words, fits)
 
 
-def _has_speech(clip: Samples) -> bool:
+def _speech_chances(clip: Samples) -> Samples:
     frames = np.pad(clip - clip.mean(), (0, -len(clip) % vad.FRAME)).reshape(-1, vad.FRAME)
-    return int((vad.Silero()(frames) > _SPEECH_CHANCE).sum()) >= _SPEECH_FRAMES
+    return vad.Silero()(frames)
 
 
 def _pieces(clip: Samples) -> Iterator[tuple[int, Samples]]:

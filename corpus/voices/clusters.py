@@ -12,7 +12,7 @@ from corpus.audio.samples import Samples
 
 Labels = NDArray[np.intp]
 
-_APART = 3.1  # the squared distance between two groups, over what chance would give
+_APART = 2.9  # the squared distance between two groups, over what chance would give
 _PHRASE_SCATTER = 0.5  # what a phrase of any length keeps of its tone, against what a second keeps of its words
 _DRIFT = 0.05  # nor does a voice stay quite the same, or else an hour of it would always divide
 _EXPECTED_PHRASES = 100  # the weight of the expected scatter, against that which is seen
@@ -24,7 +24,7 @@ _MOST_PHRASES = 2000  # the work is their square
 def find_voices(phrases: Samples, seconds: np.ndarray, scatter: float | None, fewest: int, most: int) -> Samples:
     """A vector for each voice, from one for each phrase. `scatter` is that which is usual for their encoder."""
     step = -(-len(phrases) // _MOST_PHRASES)
-    phrases, weights = phrases[::step], 1 / (_PHRASE_SCATTER + 1 / seconds[::step])
+    phrases, weights = phrases[::step], weights_of(seconds[::step])
     if len(phrases) == 1:
         return phrases
     if scatter is None:
@@ -45,6 +45,11 @@ def find_voices(phrases: Samples, seconds: np.ndarray, scatter: float | None, fe
         if len(means) <= most and distances[pair] > _APART * max(likely, 1e-6) * (by_chance[pair] + _DRIFT):
             return means
         labels[labels == pair[1]] = pair[0]
+
+
+def weights_of(seconds: np.ndarray) -> np.ndarray:
+    """How much phrases of these lengths say of their voice."""
+    return 1 / (_PHRASE_SCATTER + 1 / seconds)
 
 
 def squared_distances(vectors: Samples, means: Samples) -> Samples:

@@ -7,15 +7,15 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from corpus.voices.cells import PAUSE_MS, Cells
-from corpus.voices.clusters import Labels, find_voices, means_of, squared_distances
+from corpus.voices.cells import Cells
+from corpus.voices.clusters import find_voices, means_of, squared_distances
+from corpus.voices.phrases import find_phrases
 from schemas.hearing import SpanMs, Turn
 from schemas.listening import GE2E, Voices
 
 # What a change of speaker costs, in variances: people mostly take over in a pause.
 _CHANGE_IN_SPEECH, _CHANGE_IN_PAUSE = 2.0, 0.3
 _FULL_PAUSE_MS = 400
-_PHRASE_CELLS = 10
 _GE2E_SCATTER = 0.215  # measured on Arabic sentences and commands, with the timbre
 _SHORTEST_PART_MS = 300
 _CLEAR_MAJORITY = 0.8
@@ -26,14 +26,10 @@ def find_turns(cells: Cells, settings: Voices) -> list[Turn]:
         return []
     pauses = np.array([after[0] - before[1] for before, after in pairwise(cells.spans)])
     changes = np.interp(pauses, (0, _FULL_PAUSE_MS), (_CHANGE_IN_SPEECH, _CHANGE_IN_PAUSE))
-    seconds, phrases = np.diff(cells.spans).ravel() / 1000, _phrases(pauses)
-    voices = find_voices(
-        means_of(cells.vectors, phrases, seconds),
-        np.bincount(phrases, seconds),
-        _GE2E_SCATTER if settings.model == GE2E else None,
-        settings.min_speakers,
-        settings.max_speakers,
-    )
+    seconds, scatter = np.diff(cells.spans).ravel() / 1000, _GE2E_SCATTER if settings.model == GE2E else None
+    phrases = find_phrases(cells, pauses, seconds, scatter)
+    vectors, lengths = means_of(cells.vectors, phrases, seconds), np.bincount(phrases, seconds)
+    voices = find_voices(vectors, lengths, scatter, settings.min_speakers, settings.max_speakers)
     distances = squared_distances(cells.vectors, voices)
     path = _cheapest_path(distances / max(distances.min(axis=1).mean(), 1e-6), changes)
     numbers = {label: number for number, label in enumerate(dict.fromkeys(path), 1)}
@@ -42,13 +38,6 @@ def find_turns(cells: Cells, settings: Voices) -> list[Turn]:
         spans = [span for _, span in members]
         turns.append(Turn(spans[0][0], spans[-1][1], numbers[label]))
     return turns
-
-
-def _phrases(pauses: np.ndarray) -> Labels:
-    """Numbers each cell's phrase: a run of speech, or a part of a long one."""
-    runs = np.split(np.arange(len(pauses) + 1), np.flatnonzero(pauses >= PAUSE_MS) + 1)
-    sizes = [len(part) for run in runs for part in np.array_split(run, -(-len(run) // _PHRASE_CELLS))]
-    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def _cheapest_path(costs: np.ndarray, changes: np.ndarray) -> list[int]:
