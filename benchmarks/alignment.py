@@ -10,9 +10,9 @@ A sentence is whole and alone if its clip holds its speech and none of its neigh
 
 import argparse
 import csv
-import resource
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ import soundfile
 import yaml
 
 import corpus
+from benchmarks.commands import ASWAT, Timed, timed
 from benchmarks.material import RATE, SPEAKERS, data_folder, noises, read, spoken_part, with_noise
 from benchmarks.sentences import Sentence, join, sentences
 from corpus.files import sha256_of
@@ -30,7 +31,7 @@ _NOISY_SNR_DB = 10
 _EXACT_SECONDS, _WORD_SECONDS = 0.05, 0.25  # a clip that is off by more than a short word has a wrong text
 
 
-def built(folder: Path, model: str, **more: object) -> list[dict]:
+def built(folder: Path, model: str, **more: object) -> tuple[list[dict], Timed]:
     recipe = {
         "name": "talk",
         "sources": ["talk"],
@@ -41,8 +42,8 @@ def built(folder: Path, model: str, **more: object) -> list[dict]:
     (folder / "recipe.yaml").write_text(
         yaml.safe_dump(recipe | {"transcribe": {"model": model}} | more, sort_keys=False)
     )
-    corpus.build(folder / "recipe.yaml", folder / "out", workers=1)
-    return list(corpus.stream(folder / "out", columns=["start", "end", "text", "recording_id"]))
+    cost = timed(ASWAT, "build", folder / "recipe.yaml", "--out", folder / "out", "--untracked", "--workers", 1)
+    return list(corpus.stream(folder / "out", columns=["start", "end", "text", "recording_id"])), cost
 
 
 def holds_just(row: dict, spoken: list[Sentence], times: list[tuple[float, float]], slack: float) -> bool:
@@ -64,11 +65,9 @@ def texts(spoken: list[Sentence], unsaid: list[Sentence], rng: np.random.Generat
         yield lines
 
 
-def recording(
-    case: str, half: str, rng: np.random.Generator
-) -> tuple[list[Sentence], list[Sentence], np.ndarray, list]:
-    """The sentences that are spoken, others that are not, the sound, and the times of the first."""
-    pool = sentences(half)
+def record(path: Path, case: str, half: str, seed: int) -> tuple[list[Sentence], list[Sentence], list]:
+    """The sentences that are spoken, others that are not, and the times of the first."""
+    rng, pool = np.random.default_rng(seed), sentences(half)
     spoken = [pool[index] for index in rng.permutation(len(pool))]
     while sum(len(sentence.samples) / RATE + 0.65 for sentence in spoken) < _SECONDS.get(case, 0):
         spoken.append(pool[rng.integers(len(pool))])
@@ -77,25 +76,29 @@ def recording(
     sound, times = join(spoken, *(SHORT if case.endswith("short") else LONG), rng)
     if case == "noisy":
         sound = with_noise(sound, 0.05**2, noises()["washing_machine"], _NOISY_SNR_DB, rng)
-    return spoken, unsaid, sound, times
+    soundfile.write(path, sound, RATE)
+    return spoken, unsaid, times
 
 
 def align(case: str, folder: Path, options: argparse.Namespace) -> None:
-    rng, counts, seconds, cpu_seconds = np.random.default_rng(options.seed), np.zeros(4, int), 0.0, 0.0
-    for _ in range(1 if case in _SECONDS else options.recordings):
-        spoken, unsaid, sound, times = recording(case, options.half, rng)
-        soundfile.write(folder / "talk" / "talk.flac", sound, RATE)
-        for lines in texts(spoken, unsaid, rng):
+    counts, costs, minutes = np.zeros(4, int), [], 0.0
+    for seed in range(options.seed, options.seed + (1 if case in _SECONDS else options.recordings)):
+        with ProcessPoolExecutor(1) as apart:  # a build would inherit this process's peak of memory
+            spoken, unsaid, times = apart.submit(
+                record, folder / "talk" / "talk.flac", case, options.half, seed
+            ).result()
+        for lines in texts(spoken, unsaid, np.random.default_rng(seed)):
             (folder / "talk" / "talk.txt").write_text("\n".join(lines), "utf-8")
-            began = _cpu_seconds()
-            rows = built(folder, options.model)
-            seconds, cpu_seconds = seconds + len(sound) / RATE, cpu_seconds + _cpu_seconds() - began
+            rows, cost = built(folder, options.model)
+            costs.append(cost)
+            minutes += times[-1][1] / 60
             exact, right = (sum(holds_just(r, spoken, times, s) for r in rows) for s in (_EXACT_SECONDS, _WORD_SECONDS))
             counts += sum(line not in {s.text for s in unsaid} for line in lines), exact, len(rows), len(rows) - right
     said, exact, published, wrong = counts
     print(
         f"{case}: {exact / said:.1%} of {said} sentences whole and alone; {wrong} of {published} clips with a wrong"
-        f" text; {seconds / 60:.1f} min took {cpu_seconds:.0f} s of CPU",
+        f" text; {minutes:.1f} min took {sum(cost.cpu_seconds for cost in costs):.0f} s of CPU, and at most"
+        f" {max(cost.megabytes for cost in costs):.0f} MB",
         flush=True,
     )
 
@@ -118,7 +121,7 @@ def prompts(folder: Path, options: argparse.Namespace) -> None:
         sound, times = join(spoken, *LONG, rng)
         soundfile.write(folder / "talk" / f"{speaker}.wav", sound, RATE)
         sessions[sha256_of(folder / "talk" / f"{speaker}.wav")[:16]] = spoken, times
-    rows = built(folder, options.model, sources=[{"path": "talk", "segment": "prompts"}], labels=words)
+    rows, _ = built(folder, options.model, sources=[{"path": "talk", "segment": "prompts"}], labels=words)
     right = sum(holds_just(row, *sessions[row["recording_id"]], 0.1) for row in rows)
     takes = sum(len(spoken) for spoken, _ in sessions.values())
     print(
@@ -128,17 +131,13 @@ def prompts(folder: Path, options: argparse.Namespace) -> None:
     )
 
 
-def _cpu_seconds() -> float:
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("cases", nargs="*", default=["long", "short", "faulty", "faulty-short", "prompts"])
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--half", default="held-out", choices=("all", "development", "held-out"))
-    parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--recordings", type=int, default=4, help="each with its own order, pauses and levels")
+    parser.add_argument("--seed", type=int, default=200)
+    parser.add_argument("--recordings", type=int, default=3, help="each with its own order, pauses and levels")
     parser.add_argument("--commands", type=Path)
     options = parser.parse_args()
     for case in options.cases:
