@@ -67,6 +67,8 @@ class Training(Section):
     """halving: every ten epochs. triangle: up for a tenth of the run, then down to nothing."""
     weight_decay: float = Field(0, ge=0)
     max_gradient_norm: float | None = Field(None, gt=0)
+    bfloat16: bool = False
+    """Mixed precision: faster for large networks on recent GPUs and CPUs, and far slower on others."""
     label_smoothing: float = Field(0, ge=0, lt=1)
     phoneme_loss: float = Field(0, ge=0)
     """The weight of a CTC loss on each label's phonemes, where the corpus has them. For the residual network."""

@@ -9,14 +9,15 @@ from corpus import learn
 from corpus.learn.runs import open_run
 from schemas.transcription import Transcription
 
+HALF = "training.bfloat16=true"
 BRIEFLY = ("training={epochs: 8, min_steps: 0, checks: 2}",)
-FOUR_SPEAKERS = ("protocol={name: few_speakers, speakers: 4}", "training={epochs: 1, min_steps: 0, checks: 1}")
+FOUR_SPEAKERS = ("protocol={name: few_speakers, speakers: 4}", "training={epochs: 1, min_steps: 0, checks: 1}", HALF)
 OTHERS = {
     "gmm-hmm": (),
     "ctc": BRIEFLY,
     "ctc-recurrent": BRIEFLY,
     "ctc-transformer": BRIEFLY,
-    "attention": BRIEFLY,
+    "attention": (*BRIEFLY, "decoding.beam=4"),
     "whisper-tiny": FOUR_SPEAKERS,
     "wav2vec2": (
         *FOUR_SPEAKERS,
@@ -82,7 +83,9 @@ def hybrid(bench: Bench) -> None:
 
 
 def verses(bench: Bench) -> None:
-    run = bench.run("verses", "verses", "whisper-tiny", "protocol={name: unseen_text, validation: 0.1, test: 0.25}")
+    run = bench.run(
+        "verses", "verses", "whisper-tiny", "protocol={name: unseen_text, validation: 0.1, test: 0.25}", HALF
+    )
     saved = bench.work / "as-it-is" / f"{bench.split}.json"
     if not saved.exists():
         learn.score(run, model="openai/whisper-tiny", split=bench.split, to=saved.parent)

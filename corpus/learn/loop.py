@@ -54,7 +54,8 @@ def fit(
             trained.train()
             totals = torch.zeros(2, device=best_device())
             for step in stretch.tolist():
-                loss, accuracy = task.step(step)
+                with torch.autocast(best_device().type, torch.bfloat16, settings.bfloat16):
+                    loss, accuracy = task.step(step)
                 trained.zero_grad()
                 loss.backward()
                 if settings.max_gradient_norm:

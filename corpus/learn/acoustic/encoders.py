@@ -59,4 +59,4 @@ class CtcOutput(nn.Linear):
 
     def forward(self, steps: Tensor) -> Tensor:
         """Log probabilities as (clip, output, token)."""
-        return super().forward(steps).reshape(len(steps), -1, self.tokens).log_softmax(2)
+        return super().forward(steps).reshape(len(steps), -1, self.tokens).float().log_softmax(2)

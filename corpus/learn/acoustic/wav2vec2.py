@@ -33,7 +33,7 @@ def token_logs(network: Any, extractor: Any, clips: list[np.ndarray]) -> Tensor:
     rate = extractor.sampling_rate
     length = max(rate // 2, *map(len, clips))  # the convolutions and the masks need some length
     inputs = extractor(padded(clips, length), sampling_rate=rate, return_tensors="pt")
-    return network(**inputs.to(network.device)).logits.log_softmax(2)
+    return network(**inputs.to(network.device)).logits.float().log_softmax(2)
 
 
 class Wav2Vec2Model(PretrainedModel):

@@ -97,7 +97,8 @@ class WhisperModel(PretrainedModel):
         """The encoder's own forward pass, but for its demand of 30 s."""
         seconds = math.ceil(max(map(len, clips)) / self.rate) + SILENCE_SECONDS if self.fitted else WINDOW_SECONDS
         length = min(seconds, WINDOW_SECONDS) * self.rate
-        inputs = self.processor.feature_extractor(padded(clips, length), max_length=length, sampling_rate=self.rate)
+        with torch.autocast("cpu", enabled=False):  # the extractor uses torch too
+            inputs = self.processor.feature_extractor(padded(clips, length), max_length=length, sampling_rate=self.rate)
         batch = torch.from_numpy(np.stack(inputs.input_features)).to(self.device)
         if self.network.training:
             batch = by_the_second(batch, lambda pieces: masked(pieces, self.training.perturb))

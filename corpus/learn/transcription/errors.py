@@ -65,7 +65,7 @@ class Errors:
         if not total:
             return 0.0, min(1.0, -np.log(0.025) / max(1, words.sum()))
         variance = count / (count - 1) * ((errors - rate * words) ** 2).sum()
-        variance = max(variance, total * (1 - rate))  # never less than if words failed independently
+        variance = max(variance, total * (1 - rate), 1)  # never less than if words failed independently
         factor = np.exp(stats.t.ppf(0.975, count - 1) * np.sqrt(variance) / total)
         return float(rate / factor), float(min(rate * factor, max(1, 2 * rate)))
 
