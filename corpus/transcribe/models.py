@@ -17,7 +17,7 @@ from schemas.listening import Transcribe
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?")
 _FOLDER = "folder:"
 _GPU_WORKERS = 2  # one reads sound while the other decodes
-_MEMORY_SHARE, _WORKER_BYTES, _BYTES_PER_STORED_BYTE = 0.7, 400e6, 1.5
+_MEMORY_SHARE, _WORKER_BYTES, _BYTES_PER_STORED_BYTE = 0.7, 600e6, 2.4
 
 
 def locate(model: str, base: Path) -> str:
