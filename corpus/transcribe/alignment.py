@@ -32,8 +32,10 @@ _SAME_SECONDS = 0.12  # two places whose edges differ by less speech hold the sa
 # Log-odds:
 _SAID, _STRAY = 4.0, -1.5
 _PLAIN_LETTERS, _LEAST_LETTERS = 4.0, -0.5
+_STRAY_PAUSES = 3  # speech that is in no sentence is set off by pauses, or else it is more likely a sentence's own end
 _PLAIN_ENDING = 0.2
 _FIT_WEIGHT, _CHANCE_FIT, _LIKENESS_WEIGHT = 0.6, 4.0, 0.15
+_CHANCE_FIT_PER_LETTER = 0.3  # a long text gains from its style alone, as any verse does from a recitation
 
 
 class _Best(NamedTuple):
@@ -101,7 +103,7 @@ def _weigh(
     for firsts, lasts, by_length, by_letters in places:
         by_pauses = edges[firsts] + edges[lasts] + within[lasts - 1] - within[firsts]
         options.append(Options(firsts, lasts, trust * (_SAID + by_length + by_letters + by_pauses)))
-    odds = chances(options, trust * (edges + _STRAY))
+    odds = chances(options, trust * (_STRAY_PAUSES * edges + _STRAY))
     bests: list[_Best | None] = []
     for own, chance in zip(places, odds, strict=True):
         if chance.sum() < _RIVAL:
@@ -145,4 +147,5 @@ def _reconsidered(earlier: float, letters: str, heard: Heard) -> float:
     if not heard.fits or heard.fits[0] is None:  # no speech was heard there, or it is too long for Whisper's window
         return earlier if heard.text else MISHEARD
     alike = earlier + max(likeness(letters, letters_of(heard.text)), MISHEARD)
-    return _LIKENESS_WEIGHT * alike + _FIT_WEIGHT * (heard.fits[0] - _CHANCE_FIT)
+    by_chance = max(_CHANCE_FIT, _CHANCE_FIT_PER_LETTER * len(letters))
+    return _LIKENESS_WEIGHT * alike + _FIT_WEIGHT * (heard.fits[0] - by_chance)

@@ -10,8 +10,8 @@ from corpus.transcribe.pauses import ending_chances
 from schemas.hearing import Gap, Heard, Outline
 
 _USUAL_PACE = 8.0
-_SLOWEST_MS = 110  # for a letter
-_SKIPPED, _SKIPPED_LETTER_MS = "\0", 250  # matches no letter; sparse, since a word may only be drawn out
+_SLOW_LETTER_MS, _SLOWNESS = 110, 1.4  # a slow letter takes this long, or this much longer than the speaker's usual
+_SKIPPED, _SPARSENESS = "\0", 2.3  # it matches no letter; sparse, since a word may only be drawn out
 _SNAP_MS = 100  # Whisper times a word about this well
 
 
@@ -46,10 +46,12 @@ def track_of(outline: Outline, passages: Sequence[Heard]) -> Track:
     ]
     clock = np.column_stack([starts, ends]).ravel(), np.repeat(spoken, 2)
     bounds = np.interp([span for _, _, *span in words], *clock)
+    paces = [(end - start) / (len(word[0]) + 1) for word, (start, end) in zip(words, bounds, strict=True)]
+    slow_ms = max(_SLOW_LETTER_MS, _SLOWNESS * float(np.median(paces or [0])))
     pieces = [
         piece
         for (letters, is_last, *_), (start, end) in zip(words, bounds, strict=True)
-        for piece in _with_skipped(letters, is_last, start, end)
+        for piece in _with_skipped(letters, is_last, start, end, slow_ms)
     ]
     times = [np.zeros(0)]
     for letters, start, end in pieces:
@@ -65,13 +67,15 @@ def track_of(outline: Outline, passages: Sequence[Heard]) -> Track:
     return Track(gaps, text, starts, ends, positions, spoken / 1000, worded / 1000, ending_chances(gaps))
 
 
-def _with_skipped(letters: str, is_last: bool, start: float, end: float) -> list[tuple[str, float, float]]:
+def _with_skipped(
+    letters: str, is_last: bool, start: float, end: float, slow_ms: float
+) -> list[tuple[str, float, float]]:
     """A word's times take in any speech before it that Whisper skipped, and the last word's any after it.
 
     Such speech gets stand-in letters, or else a neighbouring sentence could swallow it at no cost.
     """
-    spare = max(0, end - start - _SLOWEST_MS * (len(letters) + 1))
-    skipped = _SKIPPED * int(spare / _SKIPPED_LETTER_MS)
+    spare = max(0, end - start - slow_ms * (len(letters) + 1))
+    skipped = _SKIPPED * int(spare / (_SPARSENESS * slow_ms))
     if is_last:
         return [(letters, start, end - spare), (skipped, end - spare, end)]
     return [(skipped, start, start + spare), (letters, start + spare, end)]

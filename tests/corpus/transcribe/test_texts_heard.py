@@ -20,7 +20,17 @@ def test_what_people_repeat_is_no_loop(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["اشتركوا في القناة", "ترجمة نانسي قنقر", "شكراً للمشاهدة!", "[موسيقى]", "♪", "Subtitles by Amara.org", ""]
+    "text",
+    [
+        "اشتركوا في القناة",
+        "ترجمة نانسي قنقر",
+        "شكراً للمشاهدة!",
+        "[موسيقى]",
+        "♪",
+        "المترجم للقناة",
+        "Subtitles by Amara.org",
+        "",
+    ],
 )
 def test_credits_are_inventions(text):
     assert is_invented(text)
