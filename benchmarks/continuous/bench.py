@@ -24,10 +24,10 @@ class Bench:
     split: str
 
     def corpus(self, name: str) -> Path:
-        """strings, grammar or verses."""
+        """strings; quarter, the first of those; grammar; or verses."""
         out, sources = self.work / "corpora" / name, self.work / "sources" / name
         if not (out / "latest").exists():
-            settings = self._verses(sources) if name == "verses" else self._strings(sources, name == "grammar")
+            settings = self._verses(sources) if name == "verses" else self._strings(sources, name)
             recipe = {"name": name, "sources": [{"path": str(sources), "metadata": str(sources / "clips.csv")}]}
             (self.work / f"{name}.yaml").write_text(yaml.safe_dump(recipe | settings), "utf-8")
             corpus.build(self.work / f"{name}.yaml", out=out, workers=1)
@@ -54,8 +54,10 @@ class Bench:
         # Verses of over 30 s are rejected: Whisper hears no more at once.
         return {"augment": False, "splits": {"train": 1}, "limits": {"max_rejected_share": 0.4}}
 
-    def _strings(self, folder: Path, grammar: bool) -> dict:
+    def _strings(self, folder: Path, name: str) -> dict:
         # Nothing is trained on the grammar's strings, but a release needs a train split.
-        splits = OFFICIAL_SPLIT | ({"train": OFFICIAL_SPLIT["train"][:1]} if grammar else {})
-        write_strings(self.commands, folder, [speaker for group in splits.values() for speaker in group], grammar)
-        return {"splits": splits} | ({"augment": False} if grammar else {})
+        splits = OFFICIAL_SPLIT | ({"train": OFFICIAL_SPLIT["train"][:1]} if name == "grammar" else {})
+        most = {"train": 20, "validation": 10, "test": 20} if name == "quarter" else {}
+        counts = {speaker: most.get(split) for split, speakers in splits.items() for speaker in speakers}
+        write_strings(self.commands, folder, counts, grammar=name == "grammar")
+        return {"splits": splits} | ({} if name == "strings" else {"augment": False})

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -56,14 +57,15 @@ def grammar_sentence(rng: np.random.Generator) -> list[str]:
             return labels
 
 
-def write_strings(commands: Path, folder: Path, speakers: list[str], grammar: bool) -> None:
-    """The recordings, and a sheet that describes them."""
+def write_strings(commands: Path, folder: Path, counts: dict[str, int | None], grammar: bool) -> None:
+    """The recordings, and a sheet that describes them. `counts` has the most strings of each speaker."""
     words, rows = keywords(), [("path", "speaker", "text")]
     folder.mkdir(parents=True, exist_ok=True)
-    for speaker in speakers:
+    for speaker, count in counts.items():
         rng = np.random.default_rng([int(speaker), grammar])
         takes = {label: sorted((commands / label).glob(f"{speaker}_*.wav")) for label in words}
-        for number, paths in enumerate((grammar_strings if grammar else shuffled_strings)(takes, rng)):
+        strings = (grammar_strings if grammar else shuffled_strings)(takes, rng)
+        for number, paths in enumerate(islice(strings, count)):
             name = f"{speaker}_{number}.flac"
             soundfile.write(folder / name, np.concatenate([_trimmed(path, rng) for path in paths]), RATE)
             rows.append((name, speaker, " ".join(words[path.parent.name] for path in paths)))

@@ -1,5 +1,7 @@
 """The tables, in Markdown."""
 
+from pathlib import Path
+
 import numpy as np
 
 from benchmarks.continuous.bench import Bench
@@ -7,25 +9,28 @@ from benchmarks.continuous.strings import grammar_sentence, keywords
 from benchmarks.recognisers.bench import cpu_seconds, header, row
 from corpus import learn
 from corpus.learn.runs import open_run
+from schemas.experiment_transcribers import Pretrained
 from schemas.transcription import Transcription
 
 HALF = "training.bfloat16=true"
-BRIEFLY = ("training={epochs: 8, min_steps: 0, checks: 2}",)
-FOUR_SPEAKERS = ("protocol={name: few_speakers, speakers: 4}", "training={epochs: 1, min_steps: 0, checks: 1}", HALF)
+BRIEFLY = "training={epochs: 24, min_steps: 0, checks: 1}"
+ONCE = "training={epochs: 1, min_steps: 0, checks: 1}"
 OTHERS = {
     "gmm-hmm": (),
-    "ctc": BRIEFLY,
-    "ctc-recurrent": BRIEFLY,
-    "ctc-transformer": BRIEFLY,
-    "attention": (*BRIEFLY, "decoding.beam=4"),
-    "whisper-tiny": FOUR_SPEAKERS,
+    "ctc": (BRIEFLY,),
+    "ctc-recurrent": (BRIEFLY,),
+    "ctc-transformer": (BRIEFLY,),
+    "attention": (BRIEFLY, "decoding.beam=4"),
+    "whisper-tiny": (ONCE, HALF),
     "wav2vec2": (
-        *FOUR_SPEAKERS,
+        ONCE,
+        HALF,
         "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}",
         "training={batch_size: 1, learning_rate: 0.0003}",
         "decoding.method=wfst",
     ),
 }
+DECODERS = ("greedy", "viterbi", "wfst", "beam", "hybrid")
 GRAMMAR_SENTENCES = 5000
 
 
@@ -38,18 +43,20 @@ def default(bench: Bench) -> None:
 
 
 def models(bench: Bench) -> None:
-    """Each cell: WER, and CPU milliseconds for a second of speech."""
-    decoders = ("greedy", "viterbi", "wfst", "beam", "hybrid")
-    header("Model", "Parameters", "Training, CPU s", *decoders)
-    for name, changes in {"default": (), **OTHERS}.items():
-        run = bench.run(name, "strings", name, *changes)
-        acoustic = open_run(run).record.experiment.acoustic
-        # A pretrained model takes minutes to hear the test clips, so it gets only its own decoder.
-        own = bench.score(run)
-        others = () if acoustic.kind in ("whisper", "wav2vec2") else set(acoustic.decoders) - {own.decoder}
-        scores = {own.decoder: own} | {one: bench.score(run, f"decoding.method={one}") for one in others}
-        cells = (f"{s.wer:.1%}, {1000 * s.real_time_factor:.1f} ms" if (s := scores.get(d)) else "" for d in decoders)
-        row(name, f"{own.parameters:,}", f"{own.training_cpu_seconds:.0f}", *cells)
+    """On a quarter of the test strings. Each cell: WER, and CPU milliseconds for a second of speech."""
+    header("Model", "Parameters", "Training, CPU s", *DECODERS)
+    _model_row(bench, "default, on all strings", bench.default(), bench.corpus("quarter"))
+    for name, changes in OTHERS.items():
+        _model_row(bench, name, bench.run(name, "quarter", name, *changes), None)
+
+
+def _model_row(bench: Bench, name: str, run: Path, on: Path | None) -> None:
+    acoustic, own = open_run(run).record.experiment.acoustic, bench.score(run, on=on)
+    # A pretrained model is slow to hear the clips again, so it gets only its own decoder.
+    others = () if isinstance(acoustic, Pretrained) else set(acoustic.decoders) - {own.decoder}
+    scores = {own.decoder: own} | {one: bench.score(run, f"decoding.method={one}", on=on) for one in others}
+    cells = (f"{s.wer:.1%}, {1000 * s.real_time_factor:.1f} ms" if (s := scores.get(d)) else "" for d in DECODERS)
+    row(name, f"{own.parameters:,}", f"{own.training_cpu_seconds:.0f}", *cells)
 
 
 def language(bench: Bench) -> None:
@@ -84,7 +91,12 @@ def hybrid(bench: Bench) -> None:
 
 def verses(bench: Bench) -> None:
     run = bench.run(
-        "verses", "verses", "whisper-tiny", "protocol={name: unseen_text, validation: 0.1, test: 0.25}", HALF
+        "verses",
+        "verses",
+        "whisper-tiny",
+        "protocol={name: unseen_text, validation: 0.1, test: 0.25}",
+        "training={epochs: 2, checks: 1}",
+        HALF,
     )
     saved = bench.work / "as-it-is" / f"{bench.split}.json"
     if not saved.exists():
