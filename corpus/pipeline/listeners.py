@@ -73,7 +73,8 @@ class _OfWholeTakes:
         answers: Answers = []
         for request in requests:
             try:
-                answers.append((request, [self.answer(request, *request.questions.values(), requests.pulse)]))
+                (question,) = request.questions.values()
+                answers.append((request, [self.answer(request, question, requests.pulse)]))
             except Unusable as refusal:
                 answers.append((request, refusal))
         return answers

@@ -76,7 +76,8 @@ class Passes:
         """
         cached: Any = self.store.table(step, answer_type)
         keys = {take: [self._key(take, version, question) for question in asked] for take, asked in questions.items()}
-        requests, costs = [], []
+        requests: list[Request] = []
+        costs: list[float] = []
         for take, asked in questions.items():
             missing = {key: question for key, question in zip(keys[take], asked, strict=True) if key not in cached}
             share = max(_LEAST_BATCH, sum(question.seconds for question in missing.values()) / _MOST_SHARES)

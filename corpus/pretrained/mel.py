@@ -19,7 +19,7 @@ def mel_power(samples: Samples, bands: int) -> Samples:
     """A row for every 10 ms, the first centred on the first sample."""
     taper = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
     spectra = np.fft.rfft(frames_of(np.pad(samples, WINDOW // 2, "reflect")) * taper)
-    return (spectra.real**2 + spectra.imag**2) @ _slaney_bank(bands)
+    return (spectra.real**2 + spectra.imag**2).astype(np.float32, copy=False) @ _slaney_bank(bands)
 
 
 @cache

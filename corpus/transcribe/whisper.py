@@ -114,7 +114,7 @@ class Whisper:
 
     @cached_property
     def _suppressed(self) -> list[int]:
-        pieces = self._tokenizer.decode_batch([[token] for token in range(self._start[0])])
+        pieces = self._tokenizer.decode_batch([[token] for token in range(self._start[0] or 0)])
         return [-1, *(token for token, piece in enumerate(pieces) if _FOREIGN.search(piece))]  # -1: the model's own
 
 

@@ -59,7 +59,7 @@ def _runs(scan: Scan) -> list[SpanMs]:
     dips = runs(scan.power < maximum_filter1d(scan.power, _AROUND_FRAMES) * 10 ** (-_DIP_DB / 10))
     dips = dips[dips[:, 1] - dips[:, 0] >= _DIP_FRAMES] * _FRAME_MS
     paused = np.flatnonzero(speech[1:, 0] - speech[:-1, 1] >= PAUSE_MS) + 1
-    found = []
+    found: list[SpanMs] = []
     for part in np.split(speech, paused):
         edges = [int(part[0, 0]), int(part[-1, 1])]
         inside = dips[slice(*np.searchsorted(dips[:, 0], edges))].tolist()

@@ -6,6 +6,7 @@ import sys
 import pytest
 import soundfile
 
+import corpus
 from corpus.audit.review.desk import Answer, Desk
 from corpus.pipeline.batches import Batches, local_executor
 from corpus.pipeline.passes import _few_at_once
@@ -65,6 +66,22 @@ def test_only_new_speech_is_heard_and_a_person_s_text_never(folder):
     assert all(row in rows for row in before) and all(row["text"] for row in rows)
 
 
+def test_a_stopped_build_keeps_what_was_heard(folder, monkeypatch):
+    monkeypatch.setattr("corpus.pipeline.passes._LEAST_BATCH", 1)
+    recipe, totals = write_recipe(folder, "talks", transcribe=DRAFTS), []
+
+    def stop_after_a_batch(step, done, total):
+        if step == "transcribe" and not done:
+            totals.append(total)
+        elif step == "transcribe" and len(totals) == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        corpus.build(recipe, folder / "out", workers=1, progress=stop_after_a_batch)
+    assert corpus.build(recipe, folder / "out", workers=1, progress=stop_after_a_batch).version == 1
+    assert 0 < totals[1] < totals[0]
+
+
 def test_a_model_s_folder_is_not_published(folder):
     shutil.copytree(ready(TINY), folder / "hudas-model")
     assert all(row["text"] for row in build(folder, transcribe=DRAFTS | {"model": "hudas-model"})[1])
@@ -96,6 +113,10 @@ def test_a_session_of_prompts_becomes_labelled_clips(data, tmp_path):
     assert {(row["text_source"], row["speaker_source"]) for row in rows} == {("mixed", "person")}
     assert set(notices(tmp_path / "out").values()) == {"no_prompt_fits"}
     assert notices(tmp_path / "out", "flagged")["talks/huda.wav"] == "prompt_not_heard"
+
+    (tmp_path / "talks" / "huda.txt").write_text("one\nvmAnyp", "utf-8")
+    _, rows, _ = build(tmp_path, source | {"buckwalter": True}, transcribe=DRAFTS, labels=labels)
+    assert [row["text"] for row in rows] == [labels["one"], labels["one"], labels["eight"]]
 
 
 def test_a_default_build_loads_neither_torch_nor_a_recogniser(tmp_path):
