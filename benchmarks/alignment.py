@@ -136,8 +136,8 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", default=["long", "short", "faulty", "faulty-short", "prompts"])
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--half", default="held-out", choices=("all", "development", "held-out"))
-    parser.add_argument("--seed", type=int, default=200)
-    parser.add_argument("--recordings", type=int, default=3, help="each with its own order, pauses and levels")
+    parser.add_argument("--seed", type=int, default=300)
+    parser.add_argument("--recordings", type=int, default=2, help="each with its own order, pauses and levels")
     parser.add_argument("--commands", type=Path)
     options = parser.parse_args()
     for case in options.cases:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance.Levenshtein import normalized_distance
 
 from corpus.text.buckwalter import from_buckwalter
 from corpus.text.profiles import fold
@@ -28,10 +29,12 @@ HearAgain = Callable[[Sequence[tuple[SpanMs, tuple[str, ...]]]], list[Heard]]
 _SURE, _PLAIN, _RIVAL = 0.95, 0.85, 0.05  # chances: to be published, to need no second hearing, to get one
 _MOST_RIVALS = 3  # for each edge
 _FIRST_TRUST = 0.4  # in a passage of several sentences Whisper skips and invents, so its evidence counts for less
+_CONFIDENT = 0.7  # of a draft; Whisper is far less sure of what it mishears
+_UNLIKE = 0.7  # the share of letters that differ between two texts that have nothing in common
 _SAME_SECONDS = 0.12  # two places whose edges differ by less speech hold the same words
 # Log-odds:
 _SAID, _STRAY = 4.0, -1.5
-_PLAIN_LETTERS, _LEAST_LETTERS = 4.0, -0.5
+_PLAIN_LETTERS, _LEAST_LETTERS = 4.0, -2.0
 _STRAY_PAUSES = 3  # speech that is in no sentence is set off by pauses, or else it is more likely a sentence's own end
 _PLAIN_ENDING = 0.2
 _FIT_WEIGHT, _CHANCE_FIT, _LIKENESS_WEIGHT = 0.6, 4.0, 0.15
@@ -146,6 +149,8 @@ def _rivals(places: Places, odds: np.ndarray, track: Track) -> np.ndarray:
 def _reconsidered(earlier: float, letters: str, heard: Heard) -> float:
     if not heard.fits or heard.fits[0] is None:  # no speech was heard there, or it is too long for Whisper's window
         return earlier if heard.text else MISHEARD
+    if heard.confidence >= _CONFIDENT and normalized_distance(letters, letters_of(heard.text)) > _UNLIKE:
+        return MISHEARD
     alike = earlier + max(likeness(letters, letters_of(heard.text)), MISHEARD)
     by_chance = max(_CHANCE_FIT, _CHANCE_FIT_PER_LETTER * len(letters))
     return _LIKENESS_WEIGHT * alike + _FIT_WEIGHT * (heard.fits[0] - by_chance)

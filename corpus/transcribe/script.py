@@ -8,14 +8,15 @@ import regex
 # A full stop ends a sentence unless it follows a lone letter, as in د. أحمد. Closing quotes stay with what they close.
 _END = regex.compile(r"""(?<=(?:[!?؟…۔]|(?<!(?:^|\s)\p{L}\p{M}*)\.)["'»”)\]]*)\s+(?=\S*\w|\S+\s+\w)""")
 _SPEAKER = regex.compile(r"^((?:[^\s:]+ ){0,2}[^\s:]+) ?:\s+(?=\S)")
+_SHORT_LINE = 50  # characters; it makes a better clip than its parts would
 _WRAPPED_FROM = 60  # characters; no editor wraps narrower
 
 
 def sentences_of(lines: Sequence[str]) -> list[str]:
-    """A line ends a sentence, unless the lines were only wrapped."""
+    """A line ends a sentence, unless the lines were only wrapped. A short line stays whole."""
     lines = _without_speakers([" ".join(line.split()) for line in lines if line.strip()])
     paragraphs = [" ".join(lines)] if _are_wrapped(lines) else lines
-    return [sentence for paragraph in paragraphs for sentence in _END.split(paragraph)]
+    return [part for text in paragraphs for part in (_END.split(text) if len(text) > _SHORT_LINE else [text])]
 
 
 def _without_speakers(lines: list[str]) -> list[str]:

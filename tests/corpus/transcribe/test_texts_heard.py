@@ -6,6 +6,7 @@ from corpus.transcribe.inventions import has_loop, is_invented, without_loops
 from corpus.transcribe.letters import letters_of
 from corpus.transcribe.script import sentences_of
 
+LONG = "ذهبنا إلى السوق في الصباح الباكر واشترينا خبزا"
 WORDS = st.sampled_from(["شلونك", "اليوم", "زين", "هواية", "باب", "سد"])
 
 
@@ -48,9 +49,10 @@ def test_dialect_spellings_compare_alike():
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        (["شلونك؟ زين. وانت", "هم زين"], ["شلونك؟", "زين.", "وانت", "هم زين"]),
-        (["زارنا د. أحمد ومعه 3.5 كيلو."], ["زارنا د. أحمد ومعه 3.5 كيلو."]),
-        (["قال «تعال.» فجاء ."], ["قال «تعال.»", "فجاء ."]),
+        ([f"شلونك؟ {LONG}. وانت", "هم زين"], ["شلونك؟", f"{LONG}.", "وانت", "هم زين"]),
+        (["لا تقلق. أنا هنا."], ["لا تقلق. أنا هنا."]),
+        ([f"{LONG} مع د. أحمد ومعه 3.5 كيلو."], [f"{LONG} مع د. أحمد ومعه 3.5 كيلو."]),
+        ([f"قال «تعال.» {LONG} ."], ["قال «تعال.»", f"{LONG} ."]),
         (["هدى: شلونك", "", "علي: زين", "هدى: الحمد لله", "علي: وانت"], ["شلونك", "زين", "الحمد لله", "وانت"]),
         (["قال: تعال", "فجاء", "وجلس"], ["قال: تعال", "فجاء", "وجلس"]),
     ],
@@ -60,7 +62,7 @@ def test_sentences(lines, expected):
 
 
 def test_wrapped_lines_are_joined_again():
-    sentence = "ذهبنا إلى السوق في الصباح الباكر واشترينا خبزا."
+    sentence = f"{LONG}."
     words = " ".join([sentence] * 6).split()
     assert sentences_of([" ".join(words[i : i + 11]) for i in range(0, len(words), 11)]) == [sentence] * 6
 
