@@ -1,6 +1,9 @@
 """Training an experiment on a release, from the start or from where it stopped."""
 
 import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -40,7 +43,7 @@ def train(
     current, examples, folds = _plan(corpus, experiment, seed, run, say)
     record = current.record
     try:
-        with FileLock(current.folder / LOCK, timeout=0):
+        with FileLock(current.folder / LOCK, timeout=0), _freed_if_refused(current):
             write_whole(current.folder / RECORD, record.model_dump_json(indent=2).encode())
             for fold, folder in zip(folds, current.folds, strict=True):
                 if not (folder / HISTORY).exists():
@@ -53,6 +56,19 @@ def train(
 def check_trainable(corpus: str | Path, experiment: Experiment, seed: int, run: str | Path | None) -> None:
     """Raise what `train` would refuse with, and write nothing."""
     _plan(corpus, experiment, seed, run, quiet)
+
+
+@contextmanager
+def _freed_if_refused(run: Run) -> Iterator[None]:
+    """A run that is refused before it has learnt anything leaves its folder to the corrected command."""
+    try:
+        yield
+    except AswatError:
+        first = run.folds[0]
+        if not (first / HISTORY).exists() and not any(first.glob("resume.*")):
+            shutil.rmtree(first, ignore_errors=True)
+            (run.folder / RECORD).unlink()
+        raise
 
 
 def _plan(

@@ -177,3 +177,4 @@ def test_mistakes_in_scoring_are_named(transcriber, options, message):
 def test_mistakes_in_training_are_named(strings, tmp_path, model, change, message):
     with pytest.raises(AswatError, match=message):
         trained(strings, tmp_path, model, change)
+    assert {path.name for path in tmp_path.iterdir()} <= {".lock"}
