@@ -116,8 +116,8 @@ class Decoding(Section):
 
     method: Method | None = None
     """By default, the first of the acoustic model's decoders."""
-    beam: int = Field(16, ge=1, le=100_000)
-    """How many sentences the beam keeps. The WFST keeps 250 states for each."""
+    beam: int = Field(64, ge=1, le=100_000)
+    """How many sentences the beam keeps. The WFST keeps 64 states for each."""
     margin: float = Field(15, gt=0)
     """A path whose log score is this far behind the best is dropped."""
     language_weight: float | None = Field(None, ge=0)

@@ -20,7 +20,7 @@ OTHERS = {
     "ctc": (BRIEFLY,),
     "ctc-recurrent": (BRIEFLY,),
     "ctc-transformer": (BRIEFLY,),
-    "attention": (BRIEFLY, "decoding.beam=4"),
+    "attention": (BRIEFLY,),
     "whisper-tiny": (ONCE, HALF),
     "wav2vec2": (
         ONCE,

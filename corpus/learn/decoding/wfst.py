@@ -8,7 +8,7 @@ from corpus.learn.decoding import graphs
 from corpus.learn.decoding.words import Hypothesis, Words
 from schemas.experiment_transcribers import Decoding
 
-STATES_PER_SENTENCE = 250
+STATES_PER_SENTENCE = 64
 
 
 class GraphDecoder:
