@@ -21,7 +21,6 @@ import corpus
 from benchmarks.material import RATE, SPEAKERS, digit_paths, read, spoken_part
 from benchmarks.sentences import Sentence, join, sentences
 from corpus.files import sha256_of
-from corpus.transcribe.whisper import load_whisper
 from corpus.voices.clusters import squared_distances
 from corpus.voices.encoders import embed
 from corpus.voices.timbre import Timbres, with_timbre
@@ -88,17 +87,14 @@ def errors(truth: Spoken, found: Spoken) -> np.ndarray:
 
 
 def compare_encoders(model: str) -> None:
-    rng, whisper = np.random.default_rng(100), load_whisper("openai/whisper-base", "cpu")
+    rng = np.random.default_rng(100)
     turns = [[sentence] for sentence in sentences()], [t for n in range(1, 31) for t in _digit_turns(n, rng)]
     for kind, phrases in zip(("sentences", "digits"), turns, strict=True):
-        clips, timbres = (
-            [join(phrase, (0, 0), True, rng)[0][: -RATE // 2][: 10 * RATE] for phrase in phrases],
-            Timbres(),
-        )
+        clips = [join(phrase, (0, 0), True, rng)[0][: -RATE // 2][: 10 * RATE] for phrase in phrases]
+        timbres = Timbres()
         for clip in clips:
             timbres.add(clip)
-        states = np.array([np.array(whisper.encode([c], 10))[0, : len(c) * 50 // RATE].mean(axis=0) for c in clips])
-        vectors = {"whisper-base's encoder": states, "timbre": timbres.vectors(), model: embed(clips, model)}
+        vectors = {"timbre": timbres.vectors(), model: embed(clips, model)}
         vectors[f"{model} and timbre"] = with_timbre(vectors[model], timbres)
         speakers = np.array([phrase[0].speaker for phrase in phrases])
         print(kind, *(f"{name} {_equal_error_rate(own, speakers):.1%}" for name, own in vectors.items()), sep="; ")
