@@ -17,7 +17,7 @@ def _facts(summary: Summary) -> list[str]:
         f"Files: {summary.files_found:,} found, {summary.files_published:,} published,"
         f" {summary.files_rejected:,} rejected",
         f"Speech: {duration(summary.hours_in * 3600)} in, {duration(summary.hours_out * 3600)} out,"
-        f" in {summary.clips:,} clips from {summary.speakers:,} known speakers",
+        f" in {summary.clips:,} clips from {summary.speakers:,} speakers",
     ]
     if summary.rejects:
         facts.append(f"Rejected: {counted(summary.rejects)} ({private / 'rejected.csv'})")

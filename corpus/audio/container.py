@@ -57,7 +57,7 @@ class Container:
             if converter is None or form != converting:
                 converter, converting = av.AudioResampler("flt", self._first.layout, self.sample_rate), form
             for converted in converter.resample(frame):
-                plane = memoryview(converted.planes[0])  # type: ignore[arg-type]
+                plane = memoryview(converted.planes[0])
                 interleaved = np.frombuffer(plane, np.float32, converted.samples * self.channels)
                 yield interleaved.reshape(-1, self.channels).T
 

@@ -47,7 +47,8 @@ def speech_chances(frames: Samples, state: Samples) -> Samples:
     for matrix, bias in weights.encoder:
         values = np.maximum(values @ matrix + bias, 0)
     hidden = _lstm(values @ weights.to_gates + weights.gate_bias, weights.recurrent, state)
-    return 0.5 + 0.5 * np.tanh((np.maximum(hidden, 0) @ weights.output + weights.output_bias) / 2)
+    logits = np.maximum(hidden, 0) @ weights.output + weights.output_bias
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 @cache

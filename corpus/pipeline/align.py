@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -45,6 +46,10 @@ def _sentences(listening: Listening, take: Take, alignment: Alignment) -> list[U
                 "may be near {:.1f} to {:.1f} s".format(*_seconds(sentence.span)) if sentence.span else "was not heard"
             )
             listening.ledger.flag(source, "sentence_not_placed", f"sentence {number} {place}: {sentence.text}")
+    abutting = sum(bool(a.span and b.span and a.span[1] == b.span[0]) for a, b in pairwise(sure))
+    if abutting > len(sure) / 2:
+        detail = "its sentences follow each other with hardly a pause, so a few borders may be a word off"
+        listening.ledger.flag(source, "tight_borders", detail)
     for span in alignment.left_over:
         detail = "no sentence of the text surely fits this speech"
         listening.ledger.drop(source, "not_aligned", detail, part_name(take.channel, _seconds(span)))

@@ -26,7 +26,7 @@ from schemas.processing import Audio
 # Hears spans, which come in order, each with a text to try.
 HearAgain = Callable[[Sequence[tuple[SpanMs, tuple[str, ...]]]], list[Heard]]
 
-_SURE, _PLAIN, _RIVAL = 0.95, 0.85, 0.05  # chances: to be published, to need no second hearing, to get one
+_SURE, _PLAIN, _RIVAL = 0.98, 0.85, 0.05  # chances: to be published, to need no second hearing, to get one
 _MOST_RIVALS = 3  # for each edge
 _FIRST_TRUST = 0.4  # in a passage of several sentences Whisper skips and invents, so its evidence counts for less
 _CONFIDENT = 0.7  # of a draft; Whisper is far less sure of what it mishears

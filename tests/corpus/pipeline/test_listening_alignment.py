@@ -34,6 +34,7 @@ def test_sentences_carry_the_person_s_text_and_doubts_are_listed(spoken, tmp_pat
     private = tmp_path / "out" / "private"
     (flag,) = (flag for flag in read_notices(private / "flagged.csv") if flag.kind == "sentence_not_placed")
     assert UNSAID in flag.detail
+    assert "tight_borders" not in (private / "flagged.csv").read_text("utf-8")
     (left_out,) = read_notices(private / "rejected.csv")
     start, end = map(float, left_out.source.partition("#t=")[2].split(","))
     assert (left_out.kind, spoken_in({"start": start, "end": end}, times)) == ("not_aligned", [5])
@@ -49,6 +50,7 @@ def test_hardly_any_pause_is_needed(spoken, tmp_path):
     times = write_talk(tmp_path / "talks" / "talk.wav", spoken, (0.05, 0.25))
     rows, _ = aligned(tmp_path, "\n".join(sentence.text for sentence in spoken))
     assert len(rows) >= 6
+    assert "tight_borders" in {flag.kind for flag in read_notices(tmp_path / "out" / "private" / "flagged.csv")}
     assert all([spoken[i].text for i in spoken_in(row, times)] == [row["text"]] for row in rows)
 
 
