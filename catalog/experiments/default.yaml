@@ -1,9 +1,10 @@
 description: A small residual network on log-mel bands, with speakers, microphones and rooms imitated in training
-features: {kind: log_mel, bands: 40}
-network: {kind: residual}
+features: {kind: log_mel, bands: 48}
+network: {kind: residual, stem: 32, width: 96}
 training:
-  epochs: 24
-  min_steps: 1200
+  epochs: 64
+  batch_size: 64
+  min_steps: 800
   optimiser: muon
   learning_rate: 0.004
   schedule: triangle
