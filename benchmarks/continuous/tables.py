@@ -15,16 +15,19 @@ from schemas.transcription import Transcription
 HALF = "training.bfloat16=true"
 BRIEFLY = "training={epochs: 24, min_steps: 0, checks: 1}"
 ONCE = "training={epochs: 1, min_steps: 0, checks: 1}"
+UNTUNED = "decoding={language_weight: 0.5, word_bonus: 2, spelling_penalty: 5}"  # as tuned for the default run
+NARROW = "decoding.beam=16"
 OTHERS = {
     "gmm-hmm": (),
     "ctc": (BRIEFLY,),
     "ctc-recurrent": (BRIEFLY,),
-    "ctc-transformer": (BRIEFLY,),
-    "attention": (BRIEFLY,),
+    "ctc-transformer": (BRIEFLY, UNTUNED),
+    "attention": (BRIEFLY, UNTUNED),
     "whisper-tiny": (ONCE, HALF),
     "wav2vec2": (
         ONCE,
         HALF,
+        UNTUNED,
         "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}",
         "training={batch_size: 1, learning_rate: 0.0003}",
         "decoding.method=wfst",
@@ -64,11 +67,11 @@ def language(bench: Bench) -> None:
     lines = (" ".join(map(words.get, grammar_sentence(rng))) + "\n" for _ in range(GRAMMAR_SENTENCES))
     text.write_text("".join(lines), "utf-8")
     systems = {
-        "none: the lexicon alone": ["decoding.language_weight=0"],
-        "trigram": [],
+        "none: the lexicon alone": [NARROW, "decoding.language_weight=0"],
+        "trigram": [NARROW],
         "trigram, by WFST": ["decoding.method=wfst"],
-        "trigram, then recurrent": ["language.neural.kind=recurrent"],
-        "trigram, then Transformer": ["language.neural.kind=transformer"],
+        "trigram, then recurrent": [NARROW, "language.neural.kind=recurrent"],
+        "trigram, then Transformer": [NARROW, "language.neural.kind=transformer"],
     }
     header("Language model", "Perplexity", "WER", "Errors", "WER at 5 dB")
     for name, changes in systems.items():
@@ -85,7 +88,8 @@ def hybrid(bench: Bench) -> None:
     vocabulary.write_text("\n".join(word for at, word in enumerate(keywords().values()) if at % 5 != 4), "utf-8")
     header("Decoder", "Out of vocabulary", "WER", "CER")
     for decoder in ("greedy", "wfst", "beam", "hybrid"):
-        found = bench.score(bench.default(), f"language.vocabulary={vocabulary}", f"decoding.method={decoder}")
+        changes = [f"language.vocabulary={vocabulary}", f"decoding.method={decoder}", *[NARROW] * (decoder != "wfst")]
+        found = bench.score(bench.default(), *changes)
         row(decoder, f"{found.language.oov_rate:.0%}", f"{found.wer:.1%}", f"{found.cer:.1%}")
 
 
