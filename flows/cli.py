@@ -1,5 +1,6 @@
 """The `aswat` command."""
 
+import gc
 import sys
 
 import typer
@@ -20,6 +21,7 @@ for group in (build, init, history, audit, sharing, schedule, text, learn):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a build keeps its many records, so looking through them often is wasted
     try:
         app()
     except (AswatError, OSError) as error:

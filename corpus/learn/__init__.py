@@ -1,8 +1,8 @@
 """Train and score recognisers on a release. Each verb loads its dependencies when first used."""
 
-import importlib
 from typing import Any
 
+from corpus.lazy import lazy_verbs
 from schemas.errors import AswatError
 
 _VERBS = {
@@ -20,12 +20,11 @@ _VERBS = {
     "export_onnx": "export",
 }
 __all__ = list(_VERBS)
+_load = lazy_verbs(__name__, _VERBS)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _VERBS:
-        raise AttributeError(f"module 'corpus.learn' has no attribute {name!r}")
     try:
-        return getattr(importlib.import_module(f"corpus.learn.{_VERBS[name]}"), name)
+        return _load(name)
     except ModuleNotFoundError as error:
         raise AswatError(f"this needs {error.name}: pip install 'aswat[learn]'") from error

@@ -5,6 +5,7 @@ It is a plain subprocess, not a multiprocessing child: it must start from a note
 """
 
 import errno
+import gc
 import json
 import os
 import pickle
@@ -54,6 +55,7 @@ def result_path(job: Path) -> Path:
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build decides what an interruption stops
+    gc.set_threshold(100_000)  # most of a short job is importing, which makes many objects and no garbage
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's prints must not be taken for replies
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
