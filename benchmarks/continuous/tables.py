@@ -29,7 +29,7 @@ OTHERS = {
         HALF,
         UNTUNED,
         "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}",
-        "training={batch_size: 1, learning_rate: 0.0003}",
+        "training={batch_size: 2, learning_rate: 0.0003}",
         "decoding.method=wfst",
     ),
 }

@@ -16,6 +16,7 @@ TABLES = {
     "leakage": accuracy.leakage,
     "noise": noise.denoising_and_augmentation,
     "full-size": cost.full_size,
+    "two-cores": cost.two_cores,
     "memory": cost.memory,
 }
 

@@ -4,13 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import torch
 
+from benchmarks.commands import ASWAT, timed
 from benchmarks.recognisers.bench import Bench, header, row
 from corpus import learn
 from corpus.learn.networks import Network
@@ -42,6 +42,13 @@ def full_size(bench: Bench) -> None:
         row(f"`{model}`", f"{parameters:,}", f"{1000 * seconds:,.0f} ms", f"{hours:,.0f} hours")
 
 
+def two_cores(bench: Bench) -> None:
+    """The whole command by the clock, with its scoring. Run it on a quiet machine."""
+    with tempfile.TemporaryDirectory(dir=bench.work) as scratch:
+        done = timed(ASWAT, "train", bench.corpus("digits"), "--run", Path(scratch, "run"), "--untracked")
+    print(f"\naswat train on the digits: {done.seconds:.0f} s\n{done.output}")
+
+
 def memory(bench: Bench) -> None:
     """The whole command, for one epoch, with an empty cache of features."""
     header("Corpus", "Clips", "Hours", "Peak memory")
@@ -50,7 +57,7 @@ def memory(bench: Bench) -> None:
         with tempfile.TemporaryDirectory(dir=bench.work) as scratch:
             copy = Path(scratch, "release")  # away from its private folder, and so from its cache
             shutil.copytree(release.folder, copy, copy_function=os.link)
-            command = [Path(sys.executable).with_name("aswat"), "train", copy, "--run", Path(scratch, "run")]
+            command = [ASWAT, "train", copy, "--run", Path(scratch, "run")]
             command += ["--untracked", "--set", "training={epochs: 1, min_steps: 0, checks: 1}"]
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             with subprocess.Popen(command, env=os.environ | {"XDG_CACHE_HOME": scratch}, **quiet) as child:

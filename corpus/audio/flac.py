@@ -1,18 +1,47 @@
 """Clips as 16-bit FLAC."""
 
 import io
+import re
 
 import numpy as np
 import soundfile
 
 from corpus.audio.samples import Samples
 
+_LEVELS = (5, 3, 8, 0)  # libFLAC's default, then others that give the same samples in other bytes
+_SYNC = re.compile(rb"\xff[\xf8\xf9]")
+
 
 def encode_flac(samples: Samples, sample_rate: int) -> bytes:
+    """FFmpeg, which `datasets` decodes with, may fail on sound whose bytes look like a frame's header."""
     pcm = np.rint(samples * np.float32(32767)).astype(np.int16)
-    buffer = io.BytesIO()
-    soundfile.write(buffer, pcm, sample_rate, format="FLAC")
-    return buffer.getvalue()
+    for level in _LEVELS:
+        buffer = io.BytesIO()
+        soundfile.write(buffer, pcm, sample_rate, format="FLAC", compression_level=level / 8)
+        content = buffer.getvalue()
+        if not _has_false_header(content, len(pcm)):
+            break
+    return content
+
+
+def _has_false_header(content: bytes, samples: int) -> bool:
+    frames = -(-samples // int.from_bytes(content[10:12]))
+    starts = [match.start() for match in _SYNC.finditer(content, 42)]  # past the stream's own header
+    return len(starts) > frames and sum(_is_header(content[at : at + 16].ljust(16)) for at in starts) > frames
+
+
+def _is_header(data: bytes) -> bool:
+    """By section 9.1 of RFC 9639: no reserved values, and the right CRC-8."""
+    size, rate, channels = data[2] >> 4, data[2] & 15, data[3] >> 4
+    leading_ones = 8 - (data[4] ^ 255).bit_length()  # the frame's number is coded as in UTF-8
+    if not size or rate == 15 or channels > 10 or data[3] & 1 or leading_ones in (1, 8):
+        return False
+    crc = 0
+    for byte in data[: 5 + max(leading_ones, 1) + {6: 1, 7: 2}.get(size, 0) + {12: 1, 13: 2, 14: 2}.get(rate, 0)]:
+        crc ^= byte
+        for _ in range(8):
+            crc = (crc << 1) ^ (0x107 if crc & 0x80 else 0)
+    return not crc
 
 
 def decode_flac(content: bytes) -> tuple[Samples, int]:
