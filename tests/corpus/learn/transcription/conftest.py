@@ -9,7 +9,7 @@ from tests.support import RATE, digit, write_recipe
 WORDS = {"two": "اِثْنَان", "five": "خَمْسَة", "six": "سِتَّة"}
 SPLITS = {"train": ["s1", "s5", "s6", "s9"], "validation": ["s2"], "test": ["s3", "s4"]}
 SMALL = [
-    "training={epochs: 1, min_steps: 220, batch_size: 6, checks: 2, learning_rate: 0.004}",
+    "training={epochs: 1, min_steps: 700, batch_size: 6, checks: 2, learning_rate: 0.004}",
     "training.perturb={harmonics: 0, echo: 0, muffle: 0, min_snr_db: null, mask_bands: 0, mask_frames: 0}",
     "acoustic.encoder={stem: 4, width: 32, layers: 1}",
     "decoding.margin=12",

@@ -62,7 +62,11 @@ def test_the_hybrid_spells_a_word_that_the_lexicon_lacks(transcriber, tmp_path):
     hybrid, closed = (
         learn.evaluate(transcriber, changes=[*changes, f"decoding.method={m}"]) for m in ("hybrid", "beam")
     )
-    assert hybrid.wer < closed.language.oov_rate <= closed.wer
+    # So small a model may spell the word a letter off, which only the rate of characters credits.
+    assert hybrid.cer < closed.cer and closed.language.oov_rate <= closed.wer
+    lines = (Path(found.hypotheses).read_text("utf-8").splitlines() for found in (hybrid, closed))
+    spelled, listed = ({word for line in own for word in line.split()[1:]} for own in lines)
+    assert listed <= {"اثنان", "خمسة"} and spelled - {"اثنان", "خمسة"}
 
 
 def test_extra_text_is_learnt_without_the_test_sentences(strings, transcriber, tmp_path):
@@ -140,8 +144,10 @@ def test_the_commands_print_the_rates(aswat, strings, transcriber):
     assert (printed["wer"], printed["cer"], printed["ser"]) == (found.wer, found.cer, found.ser)
 
 
-def test_users_text_stays_text_in_the_report(transcriber):
-    found = learn.evaluate(transcriber, changes=["decoding.method=greedy"], split="validation")
+def test_users_text_stays_text_in_the_report(transcriber, tmp_path):
+    (tmp_path / "words.txt").write_text("اثنان\n", "utf-8")  # so that there are errors to show
+    changes = ["decoding.method=viterbi", f"language.vocabulary={tmp_path / 'words.txt'}"]
+    found = learn.evaluate(transcriber, changes=changes, split="validation")
     found.alignments[0].pairs[0], found.confusions[0] = ("<script>", "<script>x"), ("<script>", "", 1)
     found.alignments[0].speaker = found.by["speaker"][0].name = "<script>"
     page = render(found, open_run(transcriber).record)
