@@ -31,7 +31,7 @@ def _has_false_header(content: bytes, samples: int) -> bool:
 
 
 def _is_header(data: bytes) -> bool:
-    """By section 9.1 of RFC 9639: no reserved values, and the right CRC-8."""
+    """Whether these bytes have no reserved values, and the right CRC-8."""
     size, rate, channels = data[2] >> 4, data[2] & 15, data[3] >> 4
     leading_ones = 8 - (data[4] ^ 255).bit_length()  # the frame's number is coded as in UTF-8
     if not size or rate == 15 or channels > 10 or data[3] & 1 or leading_ones in (1, 8):

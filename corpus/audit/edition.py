@@ -1,6 +1,5 @@
 """A corpus's newest version joined with its provenance: what the audit, the report and the review all look at."""
 
-import io
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -95,9 +94,8 @@ class Edition:
 
 
 def decoded(flac: bytes) -> "Samples":
-    import soundfile
-
+    from corpus.audio.flac import decode_flac
     from corpus.audio.samples import resample
 
-    samples, rate = soundfile.read(io.BytesIO(flac), dtype="float32")
+    samples, rate = decode_flac(flac)
     return resample(samples, rate, RATE)

@@ -1,14 +1,13 @@
 """A release's features on disk: a file per shard, read a clip at a time so that memory stays flat."""
 
 import hashlib
-import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
+from corpus.audio.flac import decode_flac
 from corpus.features.extract import VERSION, extract
 from corpus.files import replacing
 from corpus.release.reader import Release
@@ -29,7 +28,7 @@ def cache_folder(release: Release) -> Path:
 
 def shard_audio(release: Release, shard: Shard) -> Iterator[np.ndarray]:
     for row in release.rows(shard, ["audio"]):
-        yield soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="float32")[0]
+        yield decode_flac(row["audio"]["bytes"])[0]
 
 
 class ShardFeatures:
