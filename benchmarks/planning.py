@@ -33,7 +33,7 @@ def measure(folder: Path) -> tuple[int, float, float, float]:
     """In a process of its own, imports included."""
     started = time.perf_counter()
     from corpus.ingest.plan import make_plan
-    from corpus.ingest.recipes import load_recipe
+    from corpus.ingest.recipes.loading import load_recipe
 
     plan = make_plan(*load_recipe(folder), folder / "out")
     seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF)

@@ -16,7 +16,7 @@ import yaml
 
 import corpus
 from corpus import learn
-from corpus.ingest.recipes import load_recipe
+from corpus.ingest.recipes.loading import load_recipe
 from flows.cli import app
 from tests.hub import Hub
 from tests.support import RATE, digit, write_recipe

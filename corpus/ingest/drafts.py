@@ -9,7 +9,7 @@ from msgspec import Struct
 from corpus.ingest.annotations.cues import Cue
 from corpus.ingest.annotations.sidecars import Annotation
 from corpus.ingest.names import composed
-from corpus.ingest.sheets import Cells, Row
+from corpus.ingest.sheets.rows import Cells, Row
 from corpus.ingest.times import TIMES, Span, span_of
 from corpus.speakers.spelling import fold, name_key, plain_digits
 from corpus.speakers.vocabulary import TRAITS, consent_in, is_blank, standard_value

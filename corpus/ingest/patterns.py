@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
-from corpus.ingest.headers import field_of
 from corpus.ingest.names import composed, without_audio_suffix
+from corpus.ingest.sheets.headers import field_of
 
 Fields = dict[str, str]
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from corpus.ingest.casting import Cast, cast_speakers
-from corpus.ingest.copies import Copies
-from corpus.ingest.headers import find_columns, header_key
-from corpus.ingest.locating import find_sheet, list_source, local_path
 from corpus.ingest.names import WORKBOOKS, printable, suffix_of
 from corpus.ingest.patterns import PathPattern
+from corpus.ingest.people.casting import Cast, cast_speakers
 from corpus.ingest.reading import Reading, read_source
-from corpus.ingest.recipe_errors import suggestion
-from corpus.ingest.recipes import source_problems
-from corpus.ingest.scopes import name_scopes
-from corpus.ingest.tables import Table, read_tables
+from corpus.ingest.recipes.errors import suggestion
+from corpus.ingest.recipes.loading import source_problems
+from corpus.ingest.sheets.headers import find_columns, header_key
+from corpus.ingest.sheets.tables import Table, read_tables
+from corpus.ingest.sources.copies import Copies
+from corpus.ingest.sources.locating import find_sheet, list_source, local_path
+from corpus.ingest.sources.scopes import name_scopes
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
 from schemas.records import Notice, Plan, Recording

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from corpus.ingest.annotations.sidecars import Sidecars
 from corpus.ingest.drafts import Draft, Drafter
-from corpus.ingest.headers import field_of, find_columns, header_key
-from corpus.ingest.joining import join_rows
-from corpus.ingest.layouts import COMMON_VOICE, Sheets
-from corpus.ingest.listing import Listing
-from corpus.ingest.matching import FileIndex
 from corpus.ingest.patterns import PathPattern
-from corpus.ingest.sheets import DESCRIBING, EXTRA, Cells, Sheet
-from corpus.ingest.tables import Table
+from corpus.ingest.sheets.finding import COMMON_VOICE, Sheets
+from corpus.ingest.sheets.headers import field_of, find_columns, header_key
+from corpus.ingest.sheets.joining import join_rows
+from corpus.ingest.sheets.rows import DESCRIBING, EXTRA, Cells, Sheet
+from corpus.ingest.sheets.tables import Table
+from corpus.ingest.sources.listing import Listing
+from corpus.ingest.sources.matching import FileIndex
 from corpus.speakers.spelling import name_key
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import Unusable

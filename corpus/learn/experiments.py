@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from corpus.ingest.decoding import read_text
-from corpus.ingest.recipe_errors import explain, suggestion
+from corpus.ingest.recipes.errors import explain, suggestion
 from corpus.release.reader import open_release
 from schemas.errors import AswatError
 from schemas.experiment import Experiment

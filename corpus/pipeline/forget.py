@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from corpus.audit.decisions import erase_decisions
-from corpus.ingest.erasing import erase_copies
+from corpus.ingest.sources.erasing import erase_copies
 from corpus.pipeline.passes import TABLES
 from corpus.pipeline.sounds import Holding, in_sequence
 from corpus.pipeline.store import Store

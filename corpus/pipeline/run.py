@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.files import write_whole
-from corpus.ingest.recipes import RECIPE_FILE, load_recipe
+from corpus.ingest.recipes.loading import RECIPE_FILE, load_recipe
 from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
 from corpus.pipeline.keys import key_of
 from corpus.pipeline.models import with_models_located

@@ -6,7 +6,7 @@ from importlib.metadata import version as installed_version
 from pathlib import Path
 
 from corpus.audit.losses import hours_by_reason
-from corpus.ingest.erasing import erase_copies
+from corpus.ingest.sources.erasing import erase_copies
 from corpus.pipeline.analyse import analyse
 from corpus.pipeline.assign import assign, known_speaker
 from corpus.pipeline.batches import Batches

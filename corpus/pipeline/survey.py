@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.ingest.listing import list_folder
 from corpus.ingest.plan import make_plan
+from corpus.ingest.sources.listing import list_folder
 from corpus.pipeline.batches import Progress
 from corpus.pipeline.contents import Content, read_contents
 from corpus.pipeline.keys import analysis_version, code_version, copies_version, key_of

@@ -8,9 +8,9 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from corpus.ingest.decoding import read_lines
-from corpus.ingest.delimited import DELIMITERS, Line, split_lines
 from corpus.ingest.names import WORKBOOKS, suffix_of
-from corpus.ingest.workbooks import read_tabs
+from corpus.ingest.sheets.delimited import DELIMITERS, Line, split_lines
+from corpus.ingest.sheets.workbooks import read_tabs
 from corpus.speakers.dialects import find_dialect
 from corpus.text.cleaning import clean
 from corpus.text.letters import WITHOUT_HAMZA, WORD, strip_marks

@@ -39,7 +39,7 @@ def schedule(
 
     # What would fail tonight should fail now.
     from corpus import learn
-    from corpus.ingest.recipes import load_recipe
+    from corpus.ingest.recipes.loading import load_recipe
     from corpus.pipeline.run import default_out
 
     loaded, _ = load_recipe(recipe)

@@ -13,9 +13,9 @@ from corpus.ingest.annotations.cues import Cue, with_speakers
 from corpus.ingest.annotations.subtitles import read_srt, read_vtt
 from corpus.ingest.annotations.tiers import read_elan, read_textgrid, speech_cues
 from corpus.ingest.decoding import read_lines
-from corpus.ingest.listing import Listing
-from corpus.ingest.matching import FileIndex
 from corpus.ingest.names import SIDECARS, composed, suffix_of, without_audio_suffix
+from corpus.ingest.sources.listing import Listing
+from corpus.ingest.sources.matching import FileIndex
 from corpus.speakers.spelling import fold
 from corpus.speakers.vocabulary import terms
 from schemas.records import Notice

@@ -12,7 +12,7 @@ from pathlib import Path
 import jinja2
 
 from corpus.files import write_whole
-from corpus.ingest.recipes import RECIPE_FILE
+from corpus.ingest.recipes.loading import RECIPE_FILE
 from corpus.ingest.setup.findings import some
 from corpus.ingest.setup.survey import Survey
 from corpus.speakers.vocabulary import TRAITS

@@ -11,10 +11,10 @@ import pandas as pd
 from msgspec.structs import astuple
 
 from corpus.audio.decode import probe
-from corpus.ingest.casting import Cast
 from corpus.ingest.names import suffix_of
+from corpus.ingest.people.casting import Cast
 from corpus.ingest.plan import plan_from, read_sources
-from corpus.ingest.recipes import default_recipe
+from corpus.ingest.recipes.loading import default_recipe
 from corpus.ingest.setup.proposal import Proposal, propose
 from corpus.speakers.spelling import name_key
 from schemas.errors import AswatError, Unusable

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from corpus.ingest.decoding import read_lines
-from corpus.ingest.delimited import split_lines
+from corpus.ingest.sheets.delimited import split_lines
 from schemas.errors import AswatError
 
 ID_KEYS = ("id", "audio_filepath", "file", "path")

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from corpus.ingest.plan import make_plan
-from corpus.ingest.recipes import load_recipe
+from corpus.ingest.recipes.loading import load_recipe
 from tests.corpus.ingest.collection import write_files
 
 

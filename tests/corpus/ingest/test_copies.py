@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from corpus.ingest.erasing import erase_copies
+from corpus.ingest.sources.erasing import erase_copies
 from schemas.errors import AswatError
 from tests.corpus.ingest.collection import sound, stretches, workbook, write_files
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from corpus.ingest.plan import make_plan
-from corpus.ingest.recipes import load_recipe
+from corpus.ingest.recipes.loading import load_recipe
 from corpus.ingest.setup.findings import findings
 from corpus.ingest.setup.proposal import propose
 from corpus.ingest.setup.scaffold import write_scaffold

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from corpus.ingest.recipes import load_recipe
+from corpus.ingest.recipes.loading import load_recipe
 from schemas.errors import AswatError
 from schemas.json_schema import recipe_schema
 from schemas.processing import SEVEN_COPIES

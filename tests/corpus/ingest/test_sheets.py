@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.ingest.tables import read_tables
+from corpus.ingest.sheets.tables import read_tables
 from schemas.errors import AswatError
 from tests.corpus.ingest.collection import kinds, opendocument, said, sound, stretches, workbook
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import corpus
 from corpus.files import sha256_of
 from corpus.ingest.plan import make_plan
-from corpus.ingest.recipes import load_recipe
+from corpus.ingest.recipes.loading import load_recipe
 from tests.corpus.ingest.collection import elan, workbook, write_files
 
 QUICK = "augment: false\nlimits: {max_rejected_share: 1}\n"

@@ -14,9 +14,9 @@ from pathlib import Path
 import msgspec
 
 from corpus.files import write_whole
-from corpus.ingest.listing import Listing
 from corpus.ingest.names import composed
-from corpus.ingest.remote import is_url, public_url
+from corpus.ingest.sources.listing import Listing
+from corpus.ingest.sources.remote import is_url, public_url
 from schemas.sources import Source
 
 

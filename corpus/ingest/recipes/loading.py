@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from corpus.ingest.patterns import PathPattern
-from corpus.ingest.recipe_errors import Problem, explain, suggestion
-from corpus.ingest.recipe_yaml import parse_yaml
+from corpus.ingest.recipes.errors import Problem, explain, suggestion
+from corpus.ingest.recipes.parsing import parse_yaml
 from corpus.speakers.vocabulary import OPEN_TRAITS, TRAITS, choices, standard_value
 from schemas.errors import AswatError
 from schemas.recipe import Recipe

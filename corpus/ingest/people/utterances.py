@@ -4,10 +4,10 @@ import re
 
 from corpus.ingest.drafts import Draft
 from corpus.ingest.names import composed
-from corpus.ingest.people import People, Person
+from corpus.ingest.people.persons import People, Person
+from corpus.ingest.people.traits import UNKNOWN, Translator
 from corpus.ingest.reading import Reading
-from corpus.ingest.sheets import EXTRA
-from corpus.ingest.traits import UNKNOWN, Translator
+from corpus.ingest.sheets.rows import EXTRA
 from corpus.speakers.vocabulary import TRAITS
 from schemas.recipe import Recipe
 from schemas.records import Speaker, Traits, Utterance

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from corpus.ingest.people import People
-from corpus.ingest.sheets import Row, Sheet, speaker_column, to_sheet
-from corpus.ingest.tables import Table
+from corpus.ingest.people.persons import People
+from corpus.ingest.sheets.rows import Row, Sheet, speaker_column, to_sheet
+from corpus.ingest.sheets.tables import Table
 from corpus.speakers.spelling import name_key
 from schemas.errors import AswatError
 from schemas.sources import Source

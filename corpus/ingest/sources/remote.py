@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from corpus.ingest.archives import Member, archive_members, is_archive
-from corpus.ingest.copies import Copy
+from corpus.ingest.sources.archives import Member, archive_members, is_archive
+from corpus.ingest.sources.copies import Copy
 from schemas.errors import AswatError
 
 _VERSION_KEYS = ("ETag", "etag", "md5Hash", "blob_id", "sha", "Last-Modified", "LastModified", "mtime", "created")

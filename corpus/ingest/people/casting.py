@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpus.ingest.drafts import Draft
-from corpus.ingest.headers import find_columns
-from corpus.ingest.people import People, Person
+from corpus.ingest.people.persons import People, Person
+from corpus.ingest.people.rosters import Roster, check_claims, read_roster
+from corpus.ingest.people.traits import UNKNOWN, Translator
+from corpus.ingest.people.utterances import finish_drafts
 from corpus.ingest.reading import Reading
-from corpus.ingest.rosters import Roster, check_claims, read_roster
-from corpus.ingest.sheets import EXTRA, Row
-from corpus.ingest.traits import UNKNOWN, Translator
-from corpus.ingest.utterances import finish_drafts
+from corpus.ingest.sheets.headers import find_columns
+from corpus.ingest.sheets.rows import EXTRA, Row
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import AswatError
 from schemas.recipe import Recipe

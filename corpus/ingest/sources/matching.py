@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 
-from corpus.ingest.listing import Listing
 from corpus.ingest.names import composed, suffix_of, without_audio_suffix
+from corpus.ingest.sources.listing import Listing
 
 _FEW = 16  # more files than this differ by their folders, not by extension or letter case
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corpus.ingest.delimited import Line
+from corpus.ingest.sheets.delimited import Line
 from schemas.errors import AswatError
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpus.ingest.listing import Listing, is_audio
-from corpus.ingest.matching import FileIndex
 from corpus.ingest.names import composed
-from corpus.ingest.sheets import Row, Sheet
+from corpus.ingest.sheets.rows import Row, Sheet
+from corpus.ingest.sources.listing import Listing, is_audio
+from corpus.ingest.sources.matching import FileIndex
 from corpus.ingest.times import TIMES, milliseconds, span_of
 from schemas.errors import Unusable
 from schemas.records import Notice

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from corpus.ingest.archives import ARCHIVE_ERRORS, Member, archive_members, is_archive
-from corpus.ingest.copies import Copies
-from corpus.ingest.embedded import audio_column
-from corpus.ingest.listing import Listing, is_audio, list_folder
 from corpus.ingest.names import ARCHIVES, SHEETS, SIDECARS, suffix_of
-from corpus.ingest.remote import fetch, is_url, public_url
+from corpus.ingest.sources.archives import ARCHIVE_ERRORS, Member, archive_members, is_archive
+from corpus.ingest.sources.copies import Copies
+from corpus.ingest.sources.embedded import audio_column
+from corpus.ingest.sources.listing import Listing, is_audio, list_folder
+from corpus.ingest.sources.remote import fetch, is_url, public_url
 from schemas.errors import AswatError
 from schemas.records import Notice
 from schemas.sources import Source

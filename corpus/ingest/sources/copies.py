@@ -14,10 +14,10 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from corpus.files import sha256_of, write_whole
-from corpus.ingest.archives import Member
-from corpus.ingest.embedded import audio_column, embedded_members
-from corpus.ingest.erasing import delete_recordings, erased_digests, remove_empty_folders, sources_folder
 from corpus.ingest.names import SIDECARS, is_clutter, printable, suffix_of
+from corpus.ingest.sources.archives import Member
+from corpus.ingest.sources.embedded import audio_column, embedded_members
+from corpus.ingest.sources.erasing import delete_recordings, erased_digests, remove_empty_folders, sources_folder
 from schemas.errors import AswatError
 from schemas.sources import Limits
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from corpus.ingest.recipe_yaml import Keys
+from corpus.ingest.recipes.parsing import Keys
 
 _SHAPES = {
     "tuple_type": "a list, such as [a, b]",

@@ -1,16 +1,16 @@
 """Which sheets describe a source: those that the recipe names, and those that lie among its files."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from corpus.ingest.headers import find_columns
-from corpus.ingest.joining import file_outside
-from corpus.ingest.kaldi import read_kaldi
-from corpus.ingest.listing import Listing
-from corpus.ingest.matching import FileIndex
+from corpus.ingest.layouts import READERS
 from corpus.ingest.names import AUDIO, RECORD_FILES, SHEETS, suffix_of, without_audio_suffix
-from corpus.ingest.sheets import EXTRA, Sheet, file_column, to_sheet
-from corpus.ingest.tables import Table, read_tables
+from corpus.ingest.sheets.headers import find_columns
+from corpus.ingest.sheets.joining import file_outside
+from corpus.ingest.sheets.rows import EXTRA, Sheet, file_column, to_sheet
+from corpus.ingest.sheets.tables import Table, read_tables
+from corpus.ingest.sources.listing import Listing
+from corpus.ingest.sources.matching import FileIndex
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
@@ -21,9 +21,6 @@ COMMON_VOICE = "Common Voice"
 # Beside validated.tsv, these repeat it, or list the clips that listeners did not accept.
 _OVERRULED = {"train", "dev", "test", "other", "invalidated", "reported", "clip_durations"}
 _LAYOUTS = {"audio_filepath": "NeMo", "file_name": "Hugging Face audiofolder"}  # by the header of the file column
-# Layouts that are more than a table, by the file that marks their folder. A reader is given that folder, its name
-# within the source, and the list that takes its notices.
-READERS: dict[str, Callable[[Path, str, list[Notice]], Sheet]] = {"wav.scp": read_kaldi}
 _ABOUT_PEOPLE = {*TRAITS, "consent"}
 _ABOUT_FILES = {*_ABOUT_PEOPLE, "speaker", "text", "label", "start", "offset", "channel", "speaker_1"}
 _LONG_SHOTS = 100  # how many files that are seldom sheets are looked at

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from corpus.ingest.matching import number_in
 from corpus.ingest.names import composed
-from corpus.ingest.sheets import Cells, Row
+from corpus.ingest.sheets.rows import Cells, Row
+from corpus.ingest.sources.matching import number_in
 from corpus.speakers.spelling import name_key
 from corpus.speakers.vocabulary import consent_in
 from schemas.records import Notice

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from corpus.files import sha256_of, write_whole
-from corpus.ingest.embedded import ROWS_FILE
 from corpus.ingest.names import SIDECARS, suffix_of
+from corpus.ingest.sources.embedded import ROWS_FILE
 
 
 def sources_folder(out: Path) -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from corpus.ingest.decoding import read_lines
 from corpus.ingest.names import AUDIO, suffix_of
-from corpus.ingest.sheets import Row, Sheet
+from corpus.ingest.sheets.rows import Row, Sheet
 from schemas.errors import AswatError
 from schemas.records import Notice
 

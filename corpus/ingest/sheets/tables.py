@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from corpus.ingest.decoding import read_lines
-from corpus.ingest.delimited import DELIMITERS, Line, split_lines, split_one
-from corpus.ingest.embedded import parquet_records
-from corpus.ingest.headers import OwnHeaders, find_columns
 from corpus.ingest.names import AUDIO, RECORD_FILES, WORKBOOKS, printable, suffix_of
-from corpus.ingest.workbooks import read_tabs
+from corpus.ingest.sheets.delimited import DELIMITERS, Line, split_lines, split_one
+from corpus.ingest.sheets.headers import OwnHeaders, find_columns
+from corpus.ingest.sheets.workbooks import read_tabs
+from corpus.ingest.sources.embedded import parquet_records
 from schemas.errors import AswatError
 
 _HEADER_WITHIN = 30  # rows that are not empty

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from corpus.ingest.headers import OwnHeaders, find_columns, header_key, in_milliseconds
-from corpus.ingest.tables import Table
+from corpus.ingest.sheets.headers import OwnHeaders, find_columns, header_key, in_milliseconds
+from corpus.ingest.sheets.tables import Table
 from corpus.speakers.vocabulary import TRAITS, consent_in
 from schemas.errors import AswatError
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from corpus.ingest.recipe_errors import suggestion
+from corpus.ingest.recipes.errors import suggestion
 from corpus.speakers.dialects import find_dialect
 from corpus.speakers.spelling import name_key
 from corpus.speakers.vocabulary import TRAITS, choices, is_blank, standard_value

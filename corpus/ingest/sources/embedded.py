@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corpus.ingest.archives import Member
-from corpus.ingest.headers import field_of
 from corpus.ingest.names import AUDIO, suffix_of
+from corpus.ingest.sheets.headers import field_of
+from corpus.ingest.sources.archives import Member
 from schemas.errors import AswatError
 
 if TYPE_CHECKING:

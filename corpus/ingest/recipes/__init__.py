@@ -1,0 +1,1 @@
+"""Finding a recipe, reading its YAML, and saying what is wrong with it."""
