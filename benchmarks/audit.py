@@ -26,10 +26,10 @@ from corpus.audit.auditing import audit
 from corpus.audit.checks.sound import check_labels
 from corpus.audit.checks.speakers import MOST_CLIPS
 from corpus.audit.edition import Edition, Published
-from corpus.audit.grouping import numbered
-from corpus.audit.labels import word_shape
-from corpus.audit.spectra import mel_power
-from corpus.audit.voices import Voices
+from corpus.audit.methods.grouping import numbered
+from corpus.audit.methods.labels import word_shape
+from corpus.audit.methods.speakers import SpeakerDistances
+from corpus.audit.methods.spectra import mel_power
 from corpus.files import sha256_of
 from corpus.release.folder import CorpusFolder
 from corpus.release.notices import read_notices
@@ -112,7 +112,9 @@ def voices(folder: Path) -> None:
     def judged(ids: np.ndarray) -> tuple[set, set]:
         names = np.unique(ids).tolist()
         heard = np.concatenate([np.flatnonzero(ids == name)[:MOST_CLIPS] for name in names])
-        found = Voices(vectors[heard], numbered(ids[heard]), numbered(edition.clips[index].label for index in heard))
+        found = SpeakerDistances(
+            vectors[heard], numbered(ids[heard]), numbered(edition.clips[index].label for index in heard)
+        )
         same = {frozenset((names[pair.one], names[pair.other])) for pair in found.same()}
         return same, {names[split.speaker] for split in found.mixed()}
 

@@ -24,11 +24,11 @@ from benchmarks.material import RATE, data_folder
 from benchmarks.planting import CODECS, write_copy
 from corpus.audio.flac import encode_flac
 from corpus.audio.preprocess import preprocess
-from corpus.audit import duplicates
 from corpus.audit.auditing import audit
 from corpus.audit.edition import Edition
+from corpus.audit.methods import duplicates
+from corpus.audit.methods.spectra import mel_power
 from corpus.audit.report import report
-from corpus.audit.spectra import mel_power
 from corpus.release.folder import CorpusFolder
 from corpus.release.notices import write_notices
 from corpus.release.provenance import write_provenance

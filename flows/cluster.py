@@ -84,7 +84,7 @@ class Cluster:
 
 def _installation() -> str:
     """Work is cached under the version of the code here, so the workers' must be the same."""
-    return f"{analysis_version()}{code_version('audio', 'pipeline', 'release', 'text')}"
+    return f"{analysis_version()}{code_version('audio', 'pipeline', 'pipeline/listening', 'release', 'text')}"
 
 
 def _inspect(paths: list[str], installation: str, api_url: str) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from corpus.audit.balance import balance
-from corpus.audit.checks.hearing import Hearing
+from corpus.audit.checks.reader import ClipReader
 from corpus.audit.checks.sound import check_sound
 from corpus.audit.checks.speakers import check_speakers
 from corpus.audit.checks.texts import check_texts
@@ -40,12 +40,12 @@ def audit(
         raise AswatError(f"there is no speaker encoder at {voice_model}; give an ONNX file, or {GE2E}")
     with folder.locked(), closing(Store(folder.private / "reports" / "cache")) as store:
         edition, decided, earlier = Edition(folder), Decided(folder), load_audit(folder)
-        hearing = Hearing(edition, store, progress or (lambda step, done, total: None))
+        reader = ClipReader(edition, store, progress or (lambda step, done, total: None))
         in_recipe = edition.manifest.settings.get("transcribe")
         checks = [
-            *check_sound(hearing),
-            check_texts(hearing, named or (Transcribe(**in_recipe) if in_recipe else None)),
-            *check_speakers(hearing, voice_model),
+            *check_sound(reader),
+            check_texts(reader, named or (Transcribe(**in_recipe) if in_recipe else None)),
+            *check_speakers(reader, voice_model),
         ]
         before = standing(earlier, edition.claim)
 

@@ -9,7 +9,7 @@ from corpus.pipeline.clips import Clip, Take, clip_id, span_seconds
 from corpus.pipeline.contents import Content
 from corpus.pipeline.keys import analysis_version, key_of
 from corpus.pipeline.ledger import Ledger, part_name
-from corpus.pipeline.passes import Passes
+from corpus.pipeline.listening.passes import Passes
 from corpus.pipeline.store import Store
 from corpus.pipeline.takes import without_duplicates
 from corpus.pipeline.worker import Watched
@@ -124,8 +124,8 @@ def analyse(
     clips = {take: _clips(take, take.utterances, analyses[take], ledger) for take in unique if take not in to_align}
     passes = Passes(analyses, store, batches, analyser.refuse)
     if recipe.transcribe or recipe.voices:
-        from corpus.pipeline.listen import listen
-        from corpus.pipeline.listening import Listening
+        from corpus.pipeline.listening.context import Listening
+        from corpus.pipeline.listening.steps import listen
 
         clips = listen(Listening(recipe, passes, ledger, analyser.cut), clips, list(to_align))
     passes.tidy()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.audit.decisions import erase_decisions
 from corpus.ingest.sources.erasing import erase_copies
-from corpus.pipeline.passes import TABLES
+from corpus.pipeline.listening.passes import TABLES
 from corpus.pipeline.sounds import Holding, in_sequence
 from corpus.pipeline.store import Store
 from corpus.pipeline.traces import Traces, find_person, find_traces, unpublished_files

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from corpus.pipeline.assign import known_speaker
 from corpus.pipeline.clips import Clip
-from corpus.pipeline.models import published_settings
+from corpus.pipeline.listening.models import published_settings
 from corpus.release.provenance import Origin
 from corpus.text.prepared import PreparedText
 from schemas.manifest import Description

@@ -9,7 +9,7 @@ from corpus.files import write_whole
 from corpus.ingest.recipes.loading import RECIPE_FILE, load_recipe
 from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
 from corpus.pipeline.keys import key_of
-from corpus.pipeline.models import with_models_located
+from corpus.pipeline.listening.models import with_models_located
 from corpus.pipeline.sounds import Holding, intact_shards
 from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey, survey

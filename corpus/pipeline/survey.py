@@ -9,7 +9,7 @@ from corpus.pipeline.batches import Progress
 from corpus.pipeline.contents import Content, read_contents
 from corpus.pipeline.keys import analysis_version, code_version, copies_version, key_of
 from corpus.pipeline.ledger import Ledger
-from corpus.pipeline.models import models_version
+from corpus.pipeline.listening.models import models_version
 from corpus.pipeline.store import Store
 from corpus.text.lexicon import Lexicon, read_lexicon
 from corpus.text.prepared import text_version
@@ -63,7 +63,7 @@ def survey(recipe: Recipe, base: Path, out: Path, store: Store, progress: Progre
                 analysis_version(),
                 copies_version(augment),
                 text_version(),
-                code_version("pipeline", "release", "speakers", "audit"),
+                code_version("pipeline", "pipeline/listening", "release", "speakers", "audit"),
             ),
         ),
     )

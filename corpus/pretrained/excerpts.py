@@ -7,7 +7,7 @@ from corpus.audio import channels
 from corpus.audio.decode import Decoder, excerpts
 from corpus.audio.samples import Samples, fit_length, resample
 from corpus.pretrained.mel import RATE
-from schemas.hearing import SpanMs
+from schemas.heard import SpanMs
 
 
 class Sound(NamedTuple):

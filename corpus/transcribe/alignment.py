@@ -20,7 +20,7 @@ from corpus.transcribe.pauses import ending_chances
 from corpus.transcribe.placing import MISHEARD, Places, find_places, likeness
 from corpus.transcribe.script import sentences_of
 from corpus.transcribe.track import Track, track_of
-from schemas.hearing import Alignment, Heard, Outline, Placed, SpanMs
+from schemas.heard import Alignment, Heard, Outline, Placed, SpanMs
 from schemas.processing import Audio
 
 # Hears spans, which come in order, each with a text to try.

@@ -12,7 +12,7 @@ from corpus.audio.vad import FRAME_SECONDS
 from corpus.pretrained.excerpts import Sound
 from corpus.pretrained.mel import HOP
 from corpus.transcribe.pauses import ending_chances
-from schemas.hearing import Gap, Outline, SpanMs
+from schemas.heard import Gap, Outline, SpanMs
 
 _STEP_MS = 10  # the scan's frames are too coarse for a pause of 50 ms
 _BLOCK_MS = 16_000

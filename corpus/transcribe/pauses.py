@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import expit
 
-from schemas.hearing import Gap
+from schemas.heard import Gap
 
 _USUAL = np.array([-1.0, 1.5, 0.6])  # the weights of a constant, the gap's length and its depth
 _STUBBORNNESS = 1.0

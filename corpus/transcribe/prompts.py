@@ -10,7 +10,7 @@ import numpy as np
 
 from corpus.transcribe.letters import letters_of
 from corpus.transcribe.placing import MISHEARD, likeness
-from schemas.hearing import Heard
+from schemas.heard import Heard
 
 _SURE = 0.9
 _ASIDE = 0.05  # the chance that a take is no prompt at all

@@ -15,7 +15,7 @@ from corpus.pretrained.mel import RATE
 from corpus.transcribe.inventions import has_loop, is_invented, without_loops
 from corpus.transcribe.letters import letters_of
 from corpus.transcribe.whisper import FULL_SECONDS, Decoded, Whisper, load_whisper
-from schemas.hearing import Heard, Word
+from schemas.heard import Heard, Word
 from schemas.listening import Transcribe
 
 _BATCH_SECONDS, _GPU_BATCH_SECONDS = 80, 480

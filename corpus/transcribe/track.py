@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus.transcribe.letters import letters_of
 from corpus.transcribe.pauses import ending_chances
-from schemas.hearing import Gap, Heard, Outline
+from schemas.heard import Gap, Heard, Outline
 
 _USUAL_PACE = 8.0
 _SLOW_LETTER_MS, _SLOWNESS = 110, 1.4  # a slow letter takes this long, or this much longer than the speaker's usual

@@ -13,7 +13,7 @@ from corpus.audio.samples import Samples, power
 from corpus.pretrained.mel import RATE, mel_power
 from corpus.transcribe.models import ready, uses_gpu
 from schemas.errors import AswatError
-from schemas.hearing import Word
+from schemas.heard import Word
 
 FULL_SECONDS = 30
 _BEAMS = 5

@@ -17,7 +17,7 @@ from corpus.pretrained.excerpts import Sound
 from corpus.pretrained.mel import RATE
 from corpus.voices.encoders import embed
 from corpus.voices.timbre import Timbres, with_timbre
-from schemas.hearing import SpanMs
+from schemas.heard import SpanMs
 
 _CELL_MS, _WINDOW_MS = 500, 1600
 _FRAME_MS = round(FRAME_SECONDS * 1000)

@@ -10,7 +10,7 @@ import numpy as np
 from corpus.voices.cells import Cells
 from corpus.voices.clusters import find_voices, means_of, squared_distances
 from corpus.voices.phrases import find_phrases
-from schemas.hearing import SpanMs, Turn
+from schemas.heard import SpanMs, Turn
 from schemas.listening import GE2E, Voices
 
 # What a change of speaker costs, in variances: people mostly take over in a pause.

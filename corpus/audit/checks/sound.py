@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from corpus.audio.samples import Samples
-from corpus.audit import duplicates, labels
-from corpus.audit.checks.hearing import Hearing
+from corpus.audit.checks.reader import ClipReader
 from corpus.audit.edition import Published
-from corpus.audit.grouping import numbered
-from corpus.audit.spectra import mel_power
+from corpus.audit.methods import duplicates, labels
+from corpus.audit.methods.grouping import numbered
+from corpus.audit.methods.spectra import mel_power
 from schemas.audit import Check, Claim, Finding
 
 _MOST_AT_ONCE = 20_000  # labelled clips; more are judged in random parts, which bounds the memory
@@ -18,15 +18,15 @@ _SECONDS_AT_ONCE = 3600  # of sound held for comparing
 _LEAST_CHANCE, _MEAN_CHANCE = 0.1, 0.75  # of being wrong: of each flagged label, and of all of them together
 
 
-def check_sound(hearing: Hearing) -> list[Check]:
-    clips, shapes, patches = hearing.edition.clips, {}, {}
-    for clip, samples in hearing.sounds("listen", clips):
+def check_sound(reader: ClipReader) -> list[Check]:
+    clips, shapes, patches = reader.edition.clips, {}, {}
+    for clip, samples in reader.sounds("listen", clips):
         mel = mel_power(samples)
         patches[clip.id] = duplicates.patches(mel)
         if clip.label:
             shapes[clip.id] = labels.word_shape(mel)
     pairs = duplicates.candidates([patches[clip.id] for clip in clips], [clip.origin.recording_id for clip in clips])
-    return [check_labels(clips, shapes), _check_pairs(hearing, [(clips[one], clips[other]) for one, other in pairs])]
+    return [check_labels(clips, shapes), _check_pairs(reader, [(clips[one], clips[other]) for one, other in pairs])]
 
 
 def check_labels(clips: Sequence[Published], shapes: Mapping[str, Samples]) -> Check:
@@ -72,16 +72,16 @@ def _suspects(clips: Sequence[Published], verdicts: labels.Verdicts, names: Sequ
         yield Finding("suspect_label", 0.5 + 0.49 * chance, detail, (Claim(clip.id, clip.label),), heard)
 
 
-def _check_pairs(hearing: Hearing, pairs: list[tuple[Published, Published]]) -> Check:
+def _check_pairs(reader: ClipReader, pairs: list[tuple[Published, Published]]) -> Check:
     findings, done = [], 0
     for batch in _batches(pairs):
         needed = {clip.id: clip for pair in batch for clip in pair}
-        sounds = {clip.id: samples for clip, samples in hearing.edition.sounds(needed.values())}
+        sounds = {clip.id: samples for clip, samples in reader.edition.sounds(needed.values())}
         for one, other in batch:
             if (agreement := duplicates.agreement(sounds[one.id], sounds[other.id])) >= duplicates.SAME_TAKE:
                 shorter, longer = sorted((one, other), key=lambda clip: clip.duration)
                 findings.append(_duplicate(shorter, longer, agreement))
-            hearing.progress("compare", done := done + 1, len(pairs))
+            reader.progress("compare", done := done + 1, len(pairs))
     return Check("near_duplicate", "done", f"{len(pairs):,} likely pairs were compared by their waveforms", findings)
 
 

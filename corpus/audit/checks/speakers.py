@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from corpus.audio.samples import Samples
-from corpus.audit.checks.hearing import Hearing
+from corpus.audit.checks.reader import ClipReader
 from corpus.audit.edition import RATE, Published
-from corpus.audit.grouping import numbered
-from corpus.audit.voices import FEWEST_CLIPS, FEWEST_SPEAKERS, Pair, Split, Voices
+from corpus.audit.methods.grouping import numbered
+from corpus.audit.methods.speakers import FEWEST_CLIPS, FEWEST_SPEAKERS, Pair, SpeakerDistances, Split
 from corpus.pipeline.keys import code_version, key_of
 from corpus.pretrained.files import weights_digest
 from corpus.voices.encoders import embed
@@ -22,9 +22,9 @@ MOST_CLIPS, _MOST_SECONDS = 60, 4  # heard of each speaker, and of each clip
 _MOST_NAMED = 3
 
 
-def check_speakers(hearing: Hearing, model: str) -> list[Check]:
+def check_speakers(reader: ClipReader, model: str) -> list[Check]:
     by_speaker = defaultdict(list)
-    for clip in hearing.edition.clips:
+    for clip in reader.edition.clips:
         if clip.speaker_id:
             by_speaker[clip.speaker_id].append(clip)
     if not by_speaker:
@@ -41,20 +41,23 @@ def check_speakers(hearing: Hearing, model: str) -> list[Check]:
     clips = [clip for theirs in heard for clip in theirs]
     version = key_of(code_version("voices"), model if model == GE2E else weights_digest([Path(model)]))
     try:
-        stored = hearing.remembered("voices", version, clips, listen, bytes)
+        stored = reader.remembered("voices", version, clips, listen, bytes)
     except AswatError as error:
         return [Check(kind, "skipped", str(error)) for kind in KINDS]
-    voices = Voices(
+    distances = SpeakerDistances(
         np.stack([np.frombuffer(vector, np.float16) for vector in stored]).astype(np.float32),
         numbered(clip.speaker_id for clip in clips),
         numbered(clip.label or clip.text_normalized or clip.id for clip in clips),
     )
-    findings = ([_same(pair, heard) for pair in voices.same()], [_mixed(split, clips) for split in voices.mixed()])
-    checks = []
-    for kind, judged, found in zip(KINDS, (voices.comparable.sum(), voices.divisible.sum()), findings, strict=True):
+
+    def check(kind: str, judged: int, findings: list[Finding]) -> Check:
         note = f"{judged:,} of {len(by_speaker):,} speakers have enough speech to be judged"
-        checks.append(Check(kind, "done" if judged or found else "too_weak", note, found))
-    return checks
+        return Check(kind, "done" if judged or findings else "too_weak", note, findings)
+
+    return [
+        check("same_voice", distances.comparable.sum(), [_same(pair, heard) for pair in distances.same()]),
+        check("mixed_voices", distances.divisible.sum(), [_mixed(split, clips) for split in distances.mixed()]),
+    ]
 
 
 def _same(pair: Pair, heard: list[list[Published]]) -> Finding:

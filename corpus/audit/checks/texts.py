@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus.audio.samples import Samples
-from corpus.audit.checks.hearing import Hearing
+from corpus.audit.checks.reader import ClipReader
 from corpus.audit.edition import Published
 from corpus.pipeline.keys import code_version, key_of
 from corpus.text.profiles import fold
@@ -25,8 +25,8 @@ _LOWEST_BAR = 0.5  # half the letters are right, so it is the same sentence
 _MOST_FLAGGED = 0.25
 
 
-def check_texts(hearing: Hearing, settings: Transcribe | None) -> Check:
-    clips = [c for c in hearing.edition.clips if c.text_normalized and c.text_source != "model" and not c.label]
+def check_texts(reader: ClipReader, settings: Transcribe | None) -> Check:
+    clips = [c for c in reader.edition.clips if c.text_normalized and c.text_source != "model" and not c.label]
     if not clips:
         return Check(KIND, "skipped", "no clip has a person's transcript other than its label's words")
     if settings is None:
@@ -42,7 +42,7 @@ def check_texts(hearing: Hearing, settings: Transcribe | None) -> Check:
     try:
         models.ready(settings.model)
         version = key_of(code_version("transcribe"), models.identity(settings.model), settings.window)
-        return judge_texts(clips, hearing.remembered("texts", version, clips, listen, str))
+        return judge_texts(clips, reader.remembered("texts", version, clips, listen, str))
     except AswatError as error:
         return Check(KIND, "skipped", str(error))
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from benchmarks.planting import CODECS, write_copy
 from corpus.audio.preprocess import preprocess
-from corpus.audit.duplicates import SAME_TAKE, agreement, candidates, patches
-from corpus.audit.labels import word_shape
-from corpus.audit.neighbours import nearest
-from corpus.audit.spectra import mel_power
+from corpus.audit.methods.duplicates import SAME_TAKE, agreement, candidates, patches
+from corpus.audit.methods.labels import word_shape
+from corpus.audit.methods.neighbours import nearest
+from corpus.audit.methods.spectra import mel_power
 from schemas.processing import Audio
 from tests.support import digit, hiss
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.transcribe.prompts import match_prompts
-from schemas.hearing import Heard
+from schemas.heard import Heard
 
 PROMPTS = ["سد الباب", "افتح الباب", "شغل الضوة", "طفي الضوة", "وقف", "ارجع ليورا"]
 

@@ -7,7 +7,7 @@ from corpus.pretrained.mel import RATE, _slaney_bank
 from corpus.text import fold
 from corpus.transcribe.letters import letters_of
 from corpus.transcribe.recognise import recognise
-from schemas.hearing import Heard
+from schemas.heard import Heard
 from schemas.listening import Transcribe
 from tests.talks import TINY, clear_sentences
 

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.transcribe.track import track_of
-from schemas.hearing import Gap, Heard, Outline, Word
+from schemas.heard import Gap, Heard, Outline, Word
 
 
 def track(*lengths_ms):

@@ -10,7 +10,7 @@ from corpus.audio.scan import scan
 from corpus.voices.cells import embed_cells
 from corpus.voices.clusters import find_voices
 from corpus.voices.turns import cut_at_turns, find_turns, voice_in
-from schemas.hearing import Turn
+from schemas.heard import Turn
 from schemas.listening import Voices
 from tests.support import RATE, hiss
 from tests.talks import turn, write_talk

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from corpus.audio.samples import Samples
-from corpus.audit.grouping import Indexes, means, numbered
+from corpus.audit.methods.grouping import Indexes, means, numbered
 
 FEWEST_EXAMPLES = 5  # of a label
 LEAST_AGREEMENT = 0.6

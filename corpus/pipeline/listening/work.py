@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from corpus.pipeline.passes import Request
+from corpus.pipeline.listening.passes import Request
 from corpus.pipeline.worker import Watched
 from schemas.errors import Unusable
-from schemas.hearing import Heard, Outline, SpanMs
+from schemas.heard import Heard, Outline, SpanMs
 from schemas.listening import Transcribe, Voices
 from schemas.processing import Audio
 

@@ -16,7 +16,7 @@ _BATCH = 64
 
 
 @dataclass(frozen=True)
-class Hearing:
+class ClipReader:
     edition: Edition
     store: Store
     progress: Progress

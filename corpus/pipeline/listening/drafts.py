@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from corpus.pipeline.clips import Clip
-from corpus.pipeline.listeners import Excerpt
-from corpus.pipeline.listening import Clips, Listening
+from corpus.pipeline.listening.context import Clips, Listening
+from corpus.pipeline.listening.work import Excerpt
 from schemas.listening import Transcribe
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from corpus.pipeline.align import align_texts
 from corpus.pipeline.clips import Take
-from corpus.pipeline.drafts import write_drafts
-from corpus.pipeline.listening import Clips, Listening
-from corpus.pipeline.prompts import label_prompts
-from corpus.pipeline.voices import tell_voices
+from corpus.pipeline.listening.align import align_texts
+from corpus.pipeline.listening.context import Clips, Listening
+from corpus.pipeline.listening.drafts import write_drafts
+from corpus.pipeline.listening.prompts import label_prompts
+from corpus.pipeline.listening.turns import tell_voices
 
 
 def listen(listening: Listening, clips: Clips, to_align: Sequence[Take]) -> Clips:

@@ -1,15 +1,15 @@
-"""The voices step: speakers for recordings that name none, and cuts where they take turns."""
+"""The turns step: speakers for recordings that name none, and cuts where they take turns."""
 
 from msgspec.structs import replace
 
 from corpus.pipeline.clips import Clip, Take, is_prompted
 from corpus.pipeline.keys import analysis_version, code_version, key_of
-from corpus.pipeline.listeners import FindTurns
-from corpus.pipeline.listening import Clips, Listening
-from corpus.pipeline.models import published_settings
+from corpus.pipeline.listening.context import Clips, Listening
+from corpus.pipeline.listening.models import published_settings
+from corpus.pipeline.listening.work import FindTurns
 from corpus.voices.encoders import load_encoder
 from corpus.voices.turns import cut_at_turns, voice_in
-from schemas.hearing import Turn
+from schemas.heard import Turn
 from schemas.listening import Voices
 from schemas.records import Speaker, Utterance
 

@@ -9,7 +9,7 @@ import soundfile
 import corpus
 from corpus.audit.review.desk import Answer, Desk
 from corpus.pipeline.batches import Batches, local_executor
-from corpus.pipeline.passes import _few_at_once
+from corpus.pipeline.listening.passes import _few_at_once
 from corpus.release.folder import CorpusFolder
 from corpus.transcribe.models import ready
 from tests.support import RATE, notices, tone, write_recipe
@@ -67,7 +67,7 @@ def test_only_new_speech_is_heard_and_a_person_s_text_never(folder):
 
 
 def test_a_stopped_build_keeps_what_was_heard(folder, monkeypatch):
-    monkeypatch.setattr("corpus.pipeline.passes._LEAST_BATCH", 1)
+    monkeypatch.setattr("corpus.pipeline.listening.passes._LEAST_BATCH", 1)
     recipe, totals = write_recipe(folder, "talks", transcribe=DRAFTS), []
 
     def stop_after_a_batch(step, done, total):

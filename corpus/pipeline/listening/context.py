@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from corpus.pipeline.clips import Clip, Take
 from corpus.pipeline.keys import code_version, key_of
 from corpus.pipeline.ledger import Ledger
-from corpus.pipeline.listeners import Excerpt, Hear
-from corpus.pipeline.models import published_settings
-from corpus.pipeline.passes import Passes, Question
+from corpus.pipeline.listening.models import published_settings
+from corpus.pipeline.listening.passes import Passes, Question
+from corpus.pipeline.listening.work import Excerpt, Hear
 from corpus.transcribe.models import prepare_recogniser
-from schemas.hearing import Heard
+from schemas.heard import Heard
 from schemas.listening import Transcribe
 from schemas.recipe import Recipe
 from schemas.records import Utterance

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.audio.samples import Samples
-from corpus.audit.grouping import Indexes, means
+from corpus.audit.methods.grouping import Indexes, means
 
 FEWEST_SPEAKERS, FEWEST_CLIPS = 3, 2
 _FEWEST_OF_A_VOICE = 4  # clips, on each side of a split
@@ -34,7 +34,7 @@ class Split(NamedTuple):
     distance: float  # between the two, over that of a usual nearest neighbour
 
 
-class Voices:
+class SpeakerDistances:
     """`speakers` and `words` number each clip's speaker and text. Every speaker has at least FEWEST_CLIPS."""
 
     def __init__(self, vectors: Samples, speakers: Indexes, words: Indexes) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 import corpus
 from corpus.audit.auditing import audit
-from corpus.pipeline.passes import TABLES
+from corpus.pipeline.listening.passes import TABLES
 from corpus.pipeline.store import Store
 from corpus.release.folder import CorpusFolder
 from schemas.errors import AswatError

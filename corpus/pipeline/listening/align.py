@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from corpus.pipeline.clips import Take
 from corpus.pipeline.keys import analysis_version, code_version, key_of
 from corpus.pipeline.ledger import part_name
-from corpus.pipeline.listeners import Align, Excerpt, FindGaps, Script
-from corpus.pipeline.listening import Clips, Listening
+from corpus.pipeline.listening.context import Clips, Listening
+from corpus.pipeline.listening.work import Align, Excerpt, FindGaps, Script
 from corpus.transcribe.models import prepare_recogniser
-from schemas.hearing import Alignment, Outline, SpanMs
+from schemas.heard import Alignment, Outline, SpanMs
 from schemas.listening import Transcribe
 from schemas.records import Utterance
 

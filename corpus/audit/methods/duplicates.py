@@ -11,9 +11,9 @@ import scipy.fft
 from numpy.typing import NDArray
 
 from corpus.audio.samples import Samples
-from corpus.audit.grouping import numbered
-from corpus.audit.neighbours import nearest
-from corpus.audit.spectra import HOP, TELEPHONE_BANDS, windowed
+from corpus.audit.methods.grouping import numbered
+from corpus.audit.methods.neighbours import nearest
+from corpus.audit.methods.spectra import HOP, TELEPHONE_BANDS, windowed
 
 SAME_TAKE = 0.65  # the least agreement of phase
 _PATCH = np.array([-8, -4, 0, 4, 8])  # in frames around a moment

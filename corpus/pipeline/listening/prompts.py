@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from corpus.ingest.names import composed
 from corpus.pipeline.clips import Take, is_prompted
-from corpus.pipeline.listeners import Excerpt
-from corpus.pipeline.listening import Clips, Listening
+from corpus.pipeline.listening.context import Clips, Listening
+from corpus.pipeline.listening.work import Excerpt
 from corpus.text.buckwalter import from_buckwalter
 from corpus.text.profiles import fold
 from corpus.transcribe.prompts import match_prompts
