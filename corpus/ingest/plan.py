@@ -13,8 +13,10 @@ from corpus.ingest.reading import Reading, read_source
 from corpus.ingest.recipes.errors import suggestion
 from corpus.ingest.recipes.loading import source_problems
 from corpus.ingest.sheets.headers import find_columns, header_key
+from corpus.ingest.sheets.joining import NO_SUCH_FILE
 from corpus.ingest.sheets.tables import Table, read_tables
 from corpus.ingest.sources.copies import Copies
+from corpus.ingest.sources.erasing import erase_rows, note_rows
 from corpus.ingest.sources.locating import find_sheet, list_source, local_path
 from corpus.ingest.sources.scopes import name_scopes
 from schemas.errors import AswatError
@@ -25,7 +27,13 @@ from schemas.sources import Source
 
 def make_plan(recipe: Recipe, base: Path, out: Path) -> Plan:
     """No audio is decoded. Archives and remote sources are copied below `out`, once."""
-    return plan_from(read_sources(recipe, base, out), recipe)
+    casts = read_sources(recipe, base, out)
+    plan = plan_from(casts, recipe)
+    note_rows(out, casts)
+    # A sheet that was fetched anew has the rows of the forgotten again, and no notice may quote those.
+    erased = erase_rows(out)
+    kept = [n for n in plan.flagged if n.source not in erased and n.detail.removesuffix(NO_SUCH_FILE) not in erased]
+    return replace(plan, flagged=kept)
 
 
 def read_sources(recipe: Recipe, base: Path, out: Path) -> list[Cast]:
@@ -101,8 +109,7 @@ def _check_headers(casts: list[Cast], recipe: Recipe) -> None:
     """A column that the recipe names and no sheet has is a mistake, and for consent a dangerous one."""
     offered = []
     for cast in casts:
-        sheets = [*cast.reading.sheets.of_files, *(roster.sheet for roster in cast.rosters)]
-        headers = [name for sheet in sheets for name in (*sheet.headers.values(), *sheet.other_headers)]
+        headers = [name for sheet in cast.sheets for name in (*sheet.headers.values(), *sheet.other_headers)]
         for field, wanted in cast.reading.source.columns.items():
             if header_key(wanted) not in map(header_key, headers):
                 hint = suggestion(wanted, list(dict.fromkeys(headers))) if headers else "no sheet was found"

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from corpus.audit.decisions import erase_decisions
-from corpus.ingest.sources.erasing import erase_copies
+from corpus.ingest.sources.erasing import erase_copies, erase_rows
 from corpus.pipeline.listening.passes import TABLES
 from corpus.pipeline.sounds import Holding, in_sequence
 from corpus.pipeline.store import Store
@@ -53,6 +53,7 @@ def finish_erasing(folder: CorpusFolder, register: Register, store: Store) -> No
             person = next(person for person in register.people if person.pseudonym == entry.pseudonym)
             traces = find_traces(folder, store, person, entry.speech)
             erase_copies(folder.root, traces.own_files)
+            erase_rows(folder.root)
             _erase_from_notices(folder, person, traces)
             erase_decisions(folder, person, traces.speech, traces.sources)
             _erase_from_caches(folder, store, traces)

@@ -10,7 +10,7 @@ from corpus.ingest.people.traits import UNKNOWN, Translator
 from corpus.ingest.people.utterances import finish_drafts
 from corpus.ingest.reading import Reading
 from corpus.ingest.sheets.headers import find_columns
-from corpus.ingest.sheets.rows import EXTRA, Row
+from corpus.ingest.sheets.rows import EXTRA, Row, Sheet
 from corpus.speakers.vocabulary import TRAITS
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
@@ -26,6 +26,11 @@ class Cast:
     reading: Reading
     scope: str
     rosters: list[Roster] = field(default_factory=list)
+    people: People = field(default_factory=People)  # shared by the sources of one scope
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [*self.reading.sheets.of_files, *(roster.sheet for roster in self.rosters)]
 
 
 def cast_speakers(casts: list[Cast], recipe: Recipe) -> tuple[list[dict[str, tuple[Utterance, ...]]], list[Notice]]:
@@ -33,9 +38,10 @@ def cast_speakers(casts: list[Cast], recipe: Recipe) -> tuple[list[dict[str, tup
     everyone = {cast.scope: People() for cast in casts}
     notices: list[Notice] = []
     for cast in casts:
+        cast.people = everyone[cast.scope]
         _name_speakers(cast, everyone, recipe)
     claims: dict[str, tuple[Row, set[str]]] = {}
-    translators = [_gather(cast, everyone[cast.scope], claims, notices) for cast in casts]
+    translators = [_gather(cast, claims, notices) for cast in casts]
     notices += [Notice(row.place, "speaker_in_two_sources", detail) for row, detail in check_claims(claims)]
     notices += [
         Notice(row.place, "speaker_without_files", f"no recording is by {row.cells['speaker']}")
@@ -43,10 +49,10 @@ def cast_speakers(casts: list[Cast], recipe: Recipe) -> tuple[list[dict[str, tup
         if not scopes
     ]
     for people in everyone.values():
-        rosters = (roster for cast in casts if everyone[cast.scope] is people for roster in cast.rosters)
+        rosters = (roster for cast in casts if cast.people is people for roster in cast.rosters)
         notices += _speaker_notices(people, has_sheet=any(roster.sheet.rows for roster in rosters))
     utterances = [
-        finish_drafts(cast.reading, cast.scope, everyone[cast.scope], translator, recipe)
+        finish_drafts(cast.reading, cast.scope, cast.people, translator, recipe)
         for cast, translator in zip(casts, translators, strict=True)
     ]
     return utterances, notices
@@ -58,7 +64,7 @@ def _drafts(cast: Cast) -> Iterator[tuple[str, Draft]]:
 
 def _name_speakers(cast: Cast, everyone: dict[str, People], recipe: Recipe) -> None:
     """Settle each draft's speaker, and read the speaker sheets, whose key column depends on those names."""
-    people, source = everyone[cast.scope], cast.reading.source
+    people, source = cast.people, cast.reading.source
     for _, draft in _drafts(cast):
         speaker = draft.owner or source.speaker
         draft.cells["speaker"] = speaker or ""
@@ -77,9 +83,9 @@ def _name_speakers(cast: Cast, everyone: dict[str, People], recipe: Recipe) -> N
             cast.reading.listing.notices.append(Notice(table.name, "unused_sheet", "no column names a speaker"))
 
 
-def _gather(cast: Cast, people: People, claims: dict[str, tuple[Row, set[str]]], notices: list[Notice]) -> Translator:
+def _gather(cast: Cast, claims: dict[str, tuple[Row, set[str]]], notices: list[Notice]) -> Translator:
     """Tell each person what this source's sheets and paths say of them."""
-    sheets = [*cast.reading.sheets.of_files, *(roster.sheet for roster in cast.rosters)]
+    people, sheets = cast.people, cast.sheets
     people.asks_consent |= any("consent" in sheet.headers for sheet in sheets)
     dialects = {row.cells.get("dialect", "") for sheet in sheets for row in sheet.rows}
     dialects |= {draft.from_path.get("dialect", "") for _, draft in _drafts(cast)}

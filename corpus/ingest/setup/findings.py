@@ -46,7 +46,7 @@ def some(values: Sequence[str], count: int = 5) -> str:
 
 def _layouts(survey: Survey) -> Iterator[str]:
     reading = survey.cast.reading
-    sheets = [*reading.sheets.of_files, *(roster.sheet for roster in survey.cast.rosters)]
+    sheets = survey.cast.sheets
     for sheet in sheets[:8]:
         kind = sheet.layout if "path" in sheet.headers else "speaker sheet"
         fields = ", ".join(name if name == header else f"{name} ({header})" for name, header in sheet.headers.items())

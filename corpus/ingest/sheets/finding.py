@@ -81,7 +81,7 @@ class Sheets:
             why = "the recipe names another"
         elif not (sheet := self._sheet(table, column)):
             why = "no column holds speakers, texts or labels; name yours under `columns`"
-        elif any(self._is_here(row.cells["path"], sheet) for row in sheet.rows if "path" in row.cells):
+        elif self._has_files_here(sheet) or self._was_erased(sheet):
             self.of_files.append(sheet)
             return
         else:
@@ -94,8 +94,15 @@ class Sheets:
     def _file_column(self, table: Table) -> int | None:
         return file_column(table, self._own, lambda cell: len(self._index.find(cell, table.folder)) == 1)
 
-    def _is_here(self, reference: str, sheet: Sheet) -> bool:
-        return bool(self._index.find(reference, sheet.folder) or file_outside(reference, sheet, self._listing))
+    def _has_files_here(self, sheet: Sheet) -> bool:
+        paths = (row.cells["path"] for row in sheet.rows if "path" in row.cells)
+        return any(self._index.find(path, sheet.folder) or file_outside(path, sheet, self._listing) for path in paths)
+
+    def _was_erased(self, sheet: Sheet) -> bool:
+        """Its files are gone because it was a forgotten speaker's own sheet."""
+        rows = [row for row in sheet.rows if "path" in row.cells]
+        erased = self._listing.erased if self._listing.is_copy else ()
+        return bool(erased) and (not rows or any(row.digest in erased for row in rows))
 
     def _is_about_people(self, table: Table, column: int | None) -> bool:
         fields = find_columns(table.header, self._own).keys()

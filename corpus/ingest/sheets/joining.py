@@ -13,6 +13,8 @@ from corpus.ingest.times import TIMES, milliseconds, span_of
 from schemas.errors import Unusable
 from schemas.records import Notice
 
+NO_SUCH_FILE = " names no file here"
+
 
 @dataclass
 class Joined:
@@ -26,7 +28,7 @@ def join_rows(sheets: Iterable[Sheet], listing: Listing, index: FileIndex) -> Jo
     for sheet in sheets:
         matched = []
         for row in sheet.rows:
-            fits = _files_of(row, sheet, listing, index)
+            fits = row.files = _files_of(row, sheet, listing, index)
             if len(fits) == 1:
                 joined.rows.setdefault(fits[0], []).append(row)
                 matched.append((fits[0], row))
@@ -36,7 +38,7 @@ def join_rows(sheets: Iterable[Sheet], listing: Listing, index: FileIndex) -> Jo
                 if fits[0] not in joined.contested or fits[-1] not in joined.contested:
                     joined.contested |= dict.fromkeys(fits, detail)
             elif "path" in row.cells:
-                listing.notices.append(Notice(row.cells["path"], "row_without_file", f"{row.place} names no file here"))
+                listing.notices.append(Notice(row.cells["path"], "row_without_file", row.place + NO_SUCH_FILE))
             elif row.cells.keys() & {"text", "label"}:
                 listing.notices.append(Notice(row.place, "row_without_file", "its file name is empty"))
         if sheet.headers.keys() & TIMES and not _times_are_within_files(sheet, matched, listing):

@@ -1,5 +1,6 @@
 """From a table's cells to rows of fields: about files, or about speakers."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,10 +21,18 @@ class Row(Struct, gc=False):
     sheet: str
     line: int
     cells: Cells
+    files: Sequence[str] = ()  # the names of the recordings that it fits, once it is joined
 
     @property
     def place(self) -> str:
         return f"{self.sheet}, line {self.line}"
+
+    @property
+    def digest(self) -> str:
+        """What is kept of a row that was erased, to know it by when its sheet is fetched again."""
+        return hashlib.sha256(
+            ascii((self.sheet, self.cells.get("path"), self.cells.get("speaker"))).encode()
+        ).hexdigest()
 
 
 @dataclass
@@ -35,6 +44,8 @@ class Sheet:
     layout: str = "sheet"
     named: bool = False  # by the recipe, and not just found
     other_headers: list[str] = field(default_factory=list)
+    file: Path | None = None  # None where the rows were put together from several
+    tab: str = ""
 
 
 def file_column(table: Table, own: OwnHeaders, names_a_file: Callable[[str], bool]) -> int | None:
@@ -84,6 +95,8 @@ def to_sheet(table: Table, own: OwnHeaders, key: tuple[str, int], extras: Collec
         list(_rows(table, columns)),
         {name: table.header[indexes[0]] for name, indexes in columns.items()},
         other_headers=[name for index, name in enumerate(table.header) if name and index not in used],
+        file=table.file,
+        tab=table.tab,
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,15 @@ _HEADER_WITHIN = 30  # rows that are not empty
 @dataclass
 class Table:
     name: str
-    folder: Path
+    file: Path
     header: list[str]
     rows: list[Line]
     fault: str | None = None  # why the rows can't be trusted; only an error once the table turns out to be wanted
+    tab: str = ""
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.file.parent
 
 
 def read_tables(path: Path, name: str, own: OwnHeaders, max_rows: int) -> list[Table]:
@@ -66,14 +72,14 @@ def _fit(rows: list[list[str]], own: OwnHeaders) -> tuple[tuple[int, bool], int]
 def _below_header(name: str, path: Path, lines: list[Line], own: OwnHeaders, delimiter: str = "") -> Table:
     rows = [(number, cells) for number, raw in lines if any(cells := [cell.strip() for cell in raw])]
     if not rows:
-        return Table(name, path.parent, [], [])
+        return Table(name, path, [], [])
     if own and all(column.isdecimal() for column in own.values()):
         header = [str(number + 1) for number in range(max(len(cells) for _, cells in rows))]
     else:
         at = max(range(len(rows[:_HEADER_WITHIN])), key=lambda index: _header_score(rows[index][1], own))
         header = rows[at][1]
         rows = [row for row in rows[at + 1 :] if row[1] != header]  # sheets that were pasted together repeat it
-    table = Table(name, path.parent, header, rows)
+    table = Table(name, path, header, rows)
     for number, cells in rows:
         if any(cells[len(header) :]):
             table.fault = table.fault or (
@@ -88,6 +94,7 @@ def _from_workbook(name: str, path: Path, own: OwnHeaders, max_rows: int) -> Ite
     tabs = list(read_tabs(path, name, lambda rows: _check_size(name, rows, max_rows)))
     for tab in tabs:
         table = _below_header(f"{name} ({tab.name})" if len(tabs) > 1 else name, path, tab.lines, own)
+        table.tab = tab.name
         if not tab.hidden or "consent" in find_columns(table.header, own):
             yield table
 
@@ -121,7 +128,7 @@ def _from_records(name: str, path: Path, records: Iterable[tuple[int, Any]]) -> 
             rows.append((number, [_text(record.get(key)).strip() for key in header]))
     for _, cells in rows:
         cells += [""] * (len(header) - len(cells))
-    return Table(name, path.parent, list(header), rows)
+    return Table(name, path, list(header), rows)
 
 
 def _text(value: Any) -> str:

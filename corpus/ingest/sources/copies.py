@@ -17,7 +17,7 @@ from corpus.files import sha256_of, write_whole
 from corpus.ingest.names import SIDECARS, is_clutter, printable, suffix_of
 from corpus.ingest.sources.archives import Member
 from corpus.ingest.sources.embedded import audio_column, embedded_members
-from corpus.ingest.sources.erasing import delete_recordings, erased_digests, remove_empty_folders, sources_folder
+from corpus.ingest.sources.erased import delete_recordings, erased_digests, remove_empty_folders, sources_folder
 from schemas.errors import AswatError
 from schemas.sources import Limits
 
@@ -157,11 +157,12 @@ class Copies:
     def __init__(self, out: Path, limits: Limits) -> None:
         self._out, self._limits = out, limits
         self._used: set[Path] = set()
+        self.erased = erased_digests(out)
 
     def of(self, location: str, shown_as: str) -> Copy:
         folder = sources_folder(self._out) / hashlib.sha256(printable(location).encode()).hexdigest()[:16]
         self._used.add(folder)
-        return Copy(folder, shown_as, self._limits, erased_digests(self._out))
+        return Copy(folder, shown_as, self._limits, self.erased)
 
     def remove_unused(self) -> None:
         for folder in sources_folder(self._out).glob("*/"):

@@ -28,6 +28,7 @@ class Listing:
     is_copy: bool = False  # unpacked or fetched: its sheets have no say over this machine's other files
     top_folder: str = ""  # the archive's single top folder, which the names leave out
     manifest: Path | None = None  # the source is this sheet, and holds only the files that it names
+    erased: Collection[str] = ()  # the digests of the recordings and rows that `forget` took out of our copies
 
 
 def list_folder(root: Path, ignored: Collection[Path] = (), exclude: Sequence[str] = ()) -> Listing:

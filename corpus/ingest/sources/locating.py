@@ -25,6 +25,7 @@ def local_path(location: str, base: Path) -> Path:
 
 def list_source(source: Source, base: Path, copies: Copies, ignored: Collection[Path]) -> Listing:
     listing = _list(source, base, copies, ignored)
+    listing.erased = copies.erased
     typed = public_url(source.path).rstrip("/").rpartition("/")[2] if is_url(source.path) else source.path
     is_file = not listing.is_copy and local_path(source.path, base).is_file()
     shown = PurePosixPath(typed.replace("\\", "/"), source.folder or "")

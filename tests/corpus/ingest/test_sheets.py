@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 import tempfile
 import unicodedata
 from pathlib import Path
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.ingest.sheets.tables import read_tables
+from corpus.ingest.sources.erasing import erase_copies
 from schemas.errors import AswatError
 from tests.corpus.ingest.collection import kinds, opendocument, said, sound, stretches, workbook
 
@@ -41,21 +43,54 @@ def test_the_same_rows_however_saved(put, plan, header, delimiter, encoding):
     assert result.flagged == []
 
 
-@pytest.mark.parametrize("name", ["s.xlsx", "s.ods", "s.jsonl", "s.json", "s.txt", "s.parquet"])
-def test_the_same_rows_in_other_formats(put, plan, name):
+FORMATS = ["s.xlsx", "s.xls", "s.ods", "s.jsonl", "s.json", "s.txt", "s.parquet"]
+
+
+def saved_as(name):
     import pandas as pd
 
     records = [dict(zip(HEADERS[2], row, strict=True)) for row in ROWS]
     content = {
         "s.xlsx": workbook(notes=[["read me"]], clips=[["جدول"], [], HEADERS[2], [*ROWS[0][:4], 25.0], ROWS[1]]),
+        "s.xls": Path(__file__).with_name("clips.xls").read_bytes(),  # the .xlsx's cells, written by xlwt
         "s.ods": opendocument([HEADERS[2], *ROWS]),
         "s.jsonl": "\n".join(map(json.dumps, records)).replace('"1e3"', "1e3"),
         "s.json": json.dumps(records, indent=2),
         "s.txt": delimited([HEADERS[2], *ROWS], "\t").encode("utf-16"),
         "s.parquet": pd.DataFrame(records).to_parquet(),
     }
-    put("a.wav", "b.wav", others={name: content[name]})
+    return content[name]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_same_rows_in_other_formats(put, plan, name):
+    put("a.wav", "b.wav", others={name: saved_as(name)})
     assert said(plan(), *FIELDS) == EXPECTED
+
+
+@pytest.mark.parametrize("name", [*FORMATS, "s.csv"])
+def test_an_erased_recordings_row_goes_from_our_copy_of_its_sheet(put, plan, tmp_path, name):
+    two_lines = delimited([HEADERS[0], [*ROWS[0][:2], "first line\nسد الباب", *ROWS[0][3:]], ROWS[1]])
+    folder = put("a.wav", "b.wav", others={name: two_lines if name == "s.csv" else saved_as(name)})
+    shutil.make_archive(tmp_path / "in", "zip", folder)
+    erase_copies(tmp_path / "out", [plan(path="in.zip").recordings[0].path])
+    for _ in ("as erased", "unpacked again"):
+        copy = next(tmp_path.glob(f"out/private/sources/*/files/{name}"))
+        rows = [cells for table in read_tables(copy, name, {}, 100) for _, cells in table.rows if any(cells)]
+        assert rows == [ROWS[1]]
+        assert "الباب".encode() not in copy.read_bytes()
+        (tmp_path / "in.zip").touch()
+        result = plan(path="in.zip")
+        assert (stretches(result, *FIELDS), result.flagged) == ([EXPECTED["b.wav"]], [])
+
+
+def test_a_consent_sheet_that_was_emptied_stops_no_build(put, plan, tmp_path):
+    sheets = {f"{name}/s.csv": f"path,consent\n{name}.wav,yes" for name in "ab"}
+    shutil.make_archive(tmp_path / "in", "zip", put("a/a.wav", "b/b.wav", others=sheets))
+    erase_copies(tmp_path / "out", [plan(path="in.zip").recordings[0].path])
+    assert stretches(plan(path="in.zip"), "consent") == [(True,)]
+    (tmp_path / "in.zip").touch()
+    assert stretches(plan(path="in.zip"), "consent") == [(True,)]
 
 
 @pytest.mark.parametrize("excel", [False, True])

@@ -104,6 +104,42 @@ def test_copies_unpacked_from_an_archive_are_erased_too(data, tmp_path):
     assert not any(trace in everything_in(tmp_path / "out") for trace in (original, later, NAME.encode()))
 
 
+def test_their_rows_go_from_an_archives_sheets_and_stay_out(data, tmp_path):
+    def build():
+        files = sorted(path.relative_to(clips) for path in clips.glob("*/*.flac"))
+        rows = [f"{file},{file.stem.partition('_')[0]}\n" for file in files]
+        (clips / "clips.csv").write_text("".join(["path,speaker\n", *rows, f"lost.flac,{NAME}\n"]))
+        shutil.make_archive(tmp_path / "all", "zip", clips)
+        return corpus.build(write_recipe(tmp_path, {"path": "all.zip"}), tmp_path / "out", workers=1)
+
+    def is_traced():
+        return any(trace in everything_in(tmp_path / "out") for trace in (NAME.encode(), b"0770123"))
+
+    clips = tmp_path / "clips"
+    copy_digits(data, clips)
+    add_clip(data, tmp_path, "one")
+    others = "".join(f"{n:08d},yes,\n" for n in range(1, 6))
+    (clips / "speakers.csv").write_text(f"speaker,consent,phone\n{NAME},yes,0770123\n{others}")
+    assert build().clips == 11 and is_traced()
+    corpus.forget(tmp_path / "out", NAME, confirm=True)
+    assert not is_traced()
+    assert not build().changed and not is_traced()
+    add_clip(data, tmp_path, "two")
+    assert build().clips == 10 and not is_traced()
+
+
+def test_a_row_that_keeps_a_forgotten_channel_out_stays(data, tmp_path):
+    (tmp_path / "calls").mkdir()
+    soundfile.write(tmp_path / "calls/a.wav", np.stack([digit(data, speaker=n) for n in (1, 2)], axis=1), RATE)
+    (tmp_path / "calls/calls.csv").write_text(f"path,channel,speaker\na.wav,1,Omar\na.wav,2,{NAME}\n")
+    shutil.make_archive(tmp_path / "all", "zip", tmp_path / "calls")
+    recipe = write_recipe(tmp_path, {"path": "all.zip", "channels": "speakers"})
+    assert corpus.build(recipe, tmp_path / "out", workers=1).clips == 2
+    corpus.forget(tmp_path / "out", NAME, confirm=True)
+    assert corpus.build(recipe, tmp_path / "out", workers=1).clips == 1
+    assert NAME in next((tmp_path / "out").glob("private/sources/*/files/calls.csv")).read_text()
+
+
 def test_in_a_conversation_only_their_turns_and_what_overlaps_them_go(data, tmp_path):
     (tmp_path / "clips").mkdir()
     soundfile.write(tmp_path / "clips/talk.wav", np.concatenate([digit(data, speaker=n) for n in range(1, 5)]), RATE)
