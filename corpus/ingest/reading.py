@@ -98,7 +98,9 @@ def _legible(drafts: list[Draft]) -> list[Draft]:
 
 def _gaps(source: Source, path: str, sheets: list[Sheet], fits: bool) -> list[tuple[str, str]]:
     """What should have described a file and does not."""
-    gaps = []
+    gaps: list[tuple[str, str]] = []
+    if fits and not sheets:
+        return gaps
     sheet = next((sheet for sheet in sheets if sheet.named or path.startswith(f"{sheet.folder}/")), None)
     sheet = sheet or next((sheet for sheet in sheets if sheet.layout == "Kaldi"), None)
     if sheet and sheet.layout == COMMON_VOICE:

@@ -47,4 +47,4 @@ def read_provenance(path: Path) -> list[Origin]:
     if not path.exists():
         raise AswatError(f"{path} is missing; restore it from a backup")
     with pq.ParquetFile(path) as file:
-        return [Origin(**row) for row in file.read().to_pylist()]
+        return list(map(Origin, *file.read(list(Origin._fields), use_threads=False).to_pydict().values()))

@@ -109,7 +109,8 @@ def _gather(cast: Cast, claims: dict[str, tuple[Row, set[str]]], notices: list[N
             if "consent" in draft.cells:
                 person.answers.add(people.consents(None, draft.cells))
             for trait in _LASTING:
-                if value := translator.value(trait, draft.cells.get(trait) or draft.from_path.get(trait), name):
+                raw = draft.cells.get(trait) or draft.from_path.get(trait)
+                if raw and (value := translator.value(trait, raw, name)):
                     person.seen.setdefault(trait, set()).add(value)
     return translator
 

@@ -20,8 +20,8 @@ def finish_drafts(
 ) -> dict[str, tuple[Utterance, ...]]:
     words = {composed(label): text for label, text in recipe.labels.items()}
     speakers = {id(person): Speaker(scope, person.name) for person in people.by_key.values()}
-    nobody = Person()
-    shared: dict[Traits, Traits] = {}
+    nobody, extras = Person(), recipe.privacy.columns
+    known: dict[tuple[object, ...], Traits] = {}  # a speaker's files mostly say the same
 
     def finish(name: str, draft: Draft) -> Utterance:
         person = people.add(draft.cells["speaker"]) if draft.cells["speaker"] else nobody
@@ -30,7 +30,9 @@ def finish_drafts(
         text, label = " ".join(lines) or None, composed(given.get("label", "")) or None
         if draft.span and text in words and not label:  # an annotator marked the takes with their labels
             text, label = None, text
-        traits = _traits(name, draft, person, translator)
+        key = (id(person), *map(draft.cells.get, TRAITS), *map(draft.from_path.get, TRAITS))
+        if key not in known:
+            known[key] = _traits(name, draft, person, translator)
         return Utterance(
             span_ms=draft.span,
             channel=draft.channel,
@@ -38,11 +40,11 @@ def finish_drafts(
             text=text or words.get(label or "") or None,
             buckwalter=reading.source.buckwalter and text is not None and not _ARABIC.search(text),
             label=label,
-            traits=shared.setdefault(traits, traits),
+            traits=known[key],
             consent=people.consents(person, draft.cells),
             consent_asked=people.asks_consent,
             lines=tuple(lines) if len(lines) > 1 else (),
-            extra=tuple((key, given[EXTRA + key]) for key in recipe.privacy.columns if given.get(EXTRA + key)),
+            extra=tuple((column, given[EXTRA + column]) for column in extras if given.get(EXTRA + column)),
         )
 
     return {name: tuple(finish(name, draft) for draft in drafts) for name, drafts in reading.drafts.items()}
