@@ -1,5 +1,6 @@
 """A build's summary, for the terminal and for Prefect's UI."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from flows.console import duration, print_table, results
@@ -17,7 +18,7 @@ def _facts(summary: Summary) -> list[str]:
         f"Files: {summary.files_found:,} found, {summary.files_published:,} published,"
         f" {summary.files_rejected:,} rejected",
         f"Speech: {duration(summary.hours_in * 3600)} in, {duration(summary.hours_out * 3600)} out,"
-        f" in {summary.clips:,} clips from {summary.speakers:,} speakers",
+        f" in {summary.clips:,} clips from {summary.speakers or 'unknown'} speakers",
     ]
     if summary.rejects:
         facts.append(f"Rejected: {counted(summary.rejects)} ({private / 'rejected.csv'})")
@@ -52,3 +53,8 @@ def print_summary(summary: Summary) -> None:
     for note in summary.notes:
         results.print(note, style="yellow")
     results.print(f"\nLoad it with:\n  from datasets import load_dataset\n  dataset = load_dataset({summary.path!r})")
+    if not find_spec("torchcodec"):
+        results.print(
+            "That decodes audio only with torchcodec, which is not installed. For numpy arrays without it:\n"
+            f"  import corpus\n  rows = corpus.stream({summary.path!r})"
+        )

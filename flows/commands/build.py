@@ -9,6 +9,7 @@ commands = typer.Typer()
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The corpus's folder.  [default: out/NAME]")]
 Workers = Annotated[int | None, typer.Option(min=1, help="How many batches run at once.  [default: all cores]")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run batches on this Dask cluster.")]
 Untracked = Annotated[bool, typer.Option("--untracked", help="Run without Prefect.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -29,7 +30,7 @@ def build(
     untracked: Untracked = False,
     json: Json = False,
     resplit: Annotated[bool, typer.Option("--resplit", help="Share out the speakers among the splits anew.")] = False,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run batches on this Dask cluster.")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Build a new version of a corpus, if anything has changed."""
     if scheduler and untracked:

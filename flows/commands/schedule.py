@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import typer
 
-from flows.commands.build import Out, Workers
+from flows.commands.build import Out, Scheduler, Workers
 from flows.commands.sharing import Public
 from flows.console import results
 
@@ -26,7 +26,7 @@ def schedule(
     train: Annotated[str | None, typer.Option(metavar="MODEL", help="Then train this, such as `default`.")] = None,
     runs: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the trained models.")] = Path("runs"),
     workers: Workers = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run batches on this Dask cluster.")] = None,
+    scheduler: Scheduler = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="Of the local Prefect server.  [default: 4200, if free]")
     ] = None,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from corpus.ingest.names import ARCHIVES, AUDIO, suffix_of
 from corpus.ingest.patterns import PathPattern
 from corpus.ingest.recipes.errors import Problem, explain, suggestion
 from corpus.ingest.recipes.parsing import parse_yaml
@@ -25,7 +26,7 @@ def load_recipe(target: str | Path) -> tuple[Recipe, Path]:
         folder = path.resolve()
         return _read(folder / RECIPE_FILE) if (folder / RECIPE_FILE).is_file() else default_recipe(folder), folder
     if path.is_file():
-        if path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".parquet"):
+        if suffix_of(path.name) in {*ARCHIVES, *AUDIO, ".parquet"}:
             source = Source(path=path.name)
             return Recipe(name=_corpus_name(path.name.partition(".")[0]), sources=(source,)), path.absolute().parent
         return _read(path), path.absolute().parent

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from corpus.ingest.setup.proposal import SPLIT_FOLDER
 from corpus.ingest.setup.survey import Survey
+from corpus.speakers.spelling import fold
 
 _FIELDS = ("speaker", "text", "label", "gender", "age_group", "dialect")
 
@@ -22,9 +24,12 @@ def findings(survey: Survey) -> Iterator[tuple[str, str]]:
         )
         if proposal.if_labels:
             yield "", f"or, if those are the words spoken and not people: {proposal.if_labels}"
-    for heading, values in (("Speakers", survey.speakers), ("Labels", survey.labels)):
+    for heading, values in (("Speakers", survey.speakers), ("Labels", survey.labels), ("Dialects", survey.dialects)):
         if values:
             yield heading, f"{len(values):,}: {some(values)}"
+    folders = {folder for name in survey.cast.reading.listing.audio for folder in name.split("/")[:-1]}
+    if len(own_splits := sorted(folder for folder in folders if SPLIT_FOLDER.fullmatch(fold(folder)))) > 1:
+        yield "Splits", f"made anew, not from the folders {some(own_splits)}; list speakers under `splits` to choose"
     if refused := survey.utterances.query("consent == False")["file"].nunique():
         yield "Consent", f"not given for {refused:,} files; that speech will be left out"
     missing = survey.utterances[list(_FIELDS)].isna().groupby(survey.utterances["file"]).any().sum()

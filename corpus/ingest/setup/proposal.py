@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from string import digits
 
 import pandas as pd
 
@@ -17,8 +18,9 @@ from corpus.speakers.vocabulary import standard_value, terms
 
 _SEPARATORS = re.compile(r"([_\- ]+)")
 _NEARLY_ALL = 0.95
+SPLIT_FOLDER = re.compile(r"(train(ing)?|test(ing)?|dev|val|valid|validation|eval)( ?(data|set))?")
 _NOT_PEOPLE = re.compile(
-    r"(train|test|dev|val|valid|validation|eval|wavs?|audio|clips?|data|raw|recordings?|"
+    rf"({SPLIT_FOLDER.pattern}|wavs?|audio|clips?|data|raw|recordings?|"
     r"(take|rec|session|day|batch|part|folder|wa) ?\d*)|(19|20)\d\d( ?\d\d){2}.*"
 )
 
@@ -43,11 +45,18 @@ def propose(names: Sequence[str], described: Collection[str], listed_speakers: C
     else:  # only the first folder is common to all
         frame, separators, ending = pd.DataFrame([path[:1] for path in paths if len(path) > 1]), ["/"], "**/*"
     roles = _roles(frame, separators, described, listed_speakers)
+    coded = None if "dialect" in (*described, *roles.values()) else _coded_dialect(frame, roles)
+    if coded is not None:
+        frame[coded], roles[coded] = frame[coded].str.rstrip(digits), "dialect"
+        # Folders 0 to 4, one for each dialect, are class numbers. As speakers, they would keep a dialect in one split.
+        roles |= {n: None for n in frame if roles[n] == "speaker" and _numbers_classes(frame[n], frame[coded])}
     if not any(roles.values()):
         return None
 
     def spell(roles: dict[int, str | None]) -> str:
         parts = [f"{{{roles[n]}}}" if roles[n] else "*" for n in frame]
+        if coded is not None:
+            parts[coded] += "{number:d}"
         for n in frame.columns[1:-1]:
             # NO in 01_NO_02 will not change; a folder that is the same for all today may have a sibling tomorrow.
             if roles[n - 1] and roles[n + 1] and separators[n] != "/" and frame[n].nunique() == 1:
@@ -104,6 +113,21 @@ def _roles(
     if counts_takes and any(roles.values()) and last and separators[last - 1] != "/":
         give("take", [last])
     return roles
+
+
+def _coded_dialect(frame: pd.DataFrame, roles: dict[int, str | None]) -> int | None:
+    """The column without a role whose values are a dialect and a serial number, as EGY000123 is."""
+    for n in frame:
+        if roles[n] is None and frame[n].str.fullmatch(r"\D+[0-9]+").all():
+            codes = frame[n].str.rstrip(digits).unique()
+            if len(codes) > 1 and all(standard_value("dialect", code) for code in codes):
+                return n
+    return None
+
+
+def _numbers_classes(values: pd.Series, classes: pd.Series) -> bool:
+    pairs = set(zip(values, classes, strict=True))
+    return values.str.fullmatch(r"\d{1,2}").all() and len(pairs) == values.nunique() == classes.nunique()
 
 
 def _is_grouping(values: pd.Series, separator: str) -> bool:

@@ -48,6 +48,10 @@ class Survey:
     def labels(self) -> list[str]:
         return sorted(self.utterances["label"].dropna().unique())
 
+    @property
+    def dialects(self) -> list[str]:
+        return sorted(self.utterances["dialect"].dropna().unique())
+
 
 def survey(folder: Path) -> Survey:
     if not folder.is_dir():

@@ -44,7 +44,8 @@ def fetch(url: str, options: Mapping[str, str | bool], pinned: bool, copy: Copy,
     except AswatError:
         raise
     except ImportError as error:
-        raise AswatError(f"{copy.origin} needs another package: {error}") from error
+        advice = "pip install 'aswat[s3]'" if url.lower().startswith("s3") else error
+        raise AswatError(f"{copy.origin} needs another package: {advice}") from error
     except Exception as error:  # each of fsspec's backends has errors of its own
         raise AswatError(f"{copy.origin} could not be fetched: {_cause(error)}") from error
 

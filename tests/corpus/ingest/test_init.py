@@ -26,6 +26,10 @@ def every(template, first, second):
         (every("{a}/{b}/{take}.wav", "male female", "p1 p2"), "{gender}/{speaker}/*", None),
         (["Ahmed/a.wav", "Huda/day 1/a.wav", "Huda/b.wav"], "{speaker}/**/*", "{label}/**/*"),
         (every("{a}/{b}{take}.wav", "train test", "x y"), None, None),
+        (every("{a}/{b}00{take}.wav", "Ahmed", "EGY GLF"), "*/{dialect}{number:d}", None),
+        (every("{a}/{b}00{take}.wav", "1 2", "EGY GLF"), "{speaker}/{dialect}{number:d}", None),
+        (every("{a}{b}_{take}.wav", "EGY GLF", "01 02"), "{speaker}_{take}", None),
+        (every("{a}/{b}{take}.wav", "training_data testing_data", "x y"), None, None),
         (["Ahmed 0770.wav", "Huda 0780.wav"], None, None),
     ],
 )
@@ -85,6 +89,19 @@ def test_buckwalter_is_noticed(put, text, expected):
     found = survey(put("a.wav", others={"a.txt": text}))
     assert (("Layout", "transcripts in Buckwalter") in findings(found)) == expected
     assert load_recipe(write_scaffold(found, found.folder)[0])[0].sources[0].buckwalter == expected
+
+
+def test_numbered_folders_of_dialects_are_not_speakers(put):
+    codes = enumerate(["EGY", "GLF", "LAV", "MSA", "NOR"])
+    takes = [("training_data", 1), ("training_data", 2), ("testing_data", 3)]
+    found = survey(put(*(f"{part}/{n}/{code}00000{take}.wav" for n, code in codes for part, take in takes)))
+    assert (found.speakers, found.dialects) == ([], ["egyptian", "gulf", "levantine", "maghrebi", "msa"])
+    assert "testing_data, training_data" in dict(findings(found))["Splits"]
+
+
+def test_one_recording_is_built_by_the_defaults(put, tmp_path):
+    plan = make_plan(*load_recipe(put("talk.wav", "other.wav") / "talk.wav"), tmp_path / "out")
+    assert [recording.source for recording in plan.recordings] == ["talk.wav"]
 
 
 def test_the_real_digits(data):
