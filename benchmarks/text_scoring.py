@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from corpus.text.letters import FATHATAN, LONG_VOWEL_AFTER, SUKUN, WORD, split_marks, with_vowel
+from corpus.text.letters import DAMMA, FATHA, FATHATAN, KASRA, SUKUN, WORD, split_marks, with_vowel
+
+_LONG_VOWEL_AFTER = {"ا": FATHA, "ى": FATHA, "و": DAMMA, "ي": KASRA}
 
 
 class Rates(NamedTuple):
@@ -38,6 +40,6 @@ def as_heard(letters: str, marks: list[str]) -> list[str]:
             marks[index - 1 : index + 1] = [with_vowel(marks[index - 1], FATHATAN), ""]
         if letters[index] == "ا":
             marks[index] = ""
-        if index and not marks[index] and letters[index] in LONG_VOWEL_AFTER:
-            marks[index - 1] = marks[index - 1].replace(LONG_VOWEL_AFTER[letters[index]], "")
+        if index and not marks[index] and letters[index] in _LONG_VOWEL_AFTER:
+            marks[index - 1] = marks[index - 1].replace(_LONG_VOWEL_AFTER[letters[index]], "")
     return marks

@@ -4,9 +4,9 @@ import re
 
 import regex
 
-from corpus.text.letters import strip_marks
+from corpus.text.letters import SPELLED, strip_marks
 
-_WORD = r"[\p{L}\p{M}\x01_/*-]{1,40}"  # \x01 is numbers.SPELLED
+_WORD = rf"[\p{{L}}\p{{M}}{SPELLED}_/*-]{{1,40}}"
 _FEW_WORDS = f"{_WORD}(?: {_WORD}){{0,2}}"
 _TAG = regex.compile(rf"\[ ?{_FEW_WORDS} ?\]|<{_FEW_WORDS}>|\{{[a-zA-Z_]{{1,30}}\}}")
 # Parentheses usually hold speech, so in them only the name of an event is a tag.

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 FATHATAN, DAMMATAN, KASRATAN, FATHA, DAMMA, KASRA, SHADDA, SUKUN = map(chr, range(0x064B, 0x0653))
 DAGGER_ALIF, LONG_KASRA, LONG_DAMMA = "\u0670", "\u0656", "\u0657"  # long vowels that have no letter
 
+# Stands before each word that was spelled from digits, whose vowels are ours and not a person's.
+SPELLED = "\x01"
+
 # Ranges for character classes. The letters include those of dialects: گ چ پ ڤ ڨ ژ ڭ ݣ and their like.
 LETTERS = "\u0621-\u063f\u0641-\u064a\u0671-\u06d3\u0750-\u077f"
 MARKS = "\u064b-\u0652\u0656\u0657\u0670"
 
 SUN_LETTERS = frozenset("تثدذرزسشصضطظلنچژ")
-LONG_VOWEL_AFTER = {"ا": FATHA, "ى": FATHA, "و": DAMMA, "ي": KASRA}
 WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")  # as many people type
 
 WORD = re.compile(f"([{LETTERS}][{LETTERS}{MARKS}]*)")

@@ -4,8 +4,8 @@ import unicodedata
 
 from corpus.text.cleaning import clean
 from corpus.text.events import disarm_brackets, drop_events
-from corpus.text.letters import strip_marks
-from corpus.text.numbers import SPELLED, spell_numbers
+from corpus.text.letters import SPELLED, strip_marks
+from corpus.text.numbers import spell_numbers
 from corpus.text.varieties import Variety, variety_of
 
 

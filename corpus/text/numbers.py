@@ -4,11 +4,8 @@ import re
 
 from corpus.text.cardinals import LIMIT, SCALE_WORDS, Case, Noun, cardinal, counted, digit_by_digit, ordinal
 from corpus.text.counting import CURRENCIES, MINUTE, SECOND, UNITS, counts, is_feminine, month_name, takes_genitive
-from corpus.text.letters import LETTERS, MARKS, SHADDA, SUKUN, SUN_LETTERS, WORD, strip_marks
+from corpus.text.letters import LETTERS, MARKS, SHADDA, SPELLED, SUKUN, SUN_LETTERS, WORD, strip_marks
 from corpus.text.varieties import Variety
-
-# Stands before each word that was spelled from digits, whose vowels are ours and not a person's.
-SPELLED = "\x01"
 
 _FRACTIONS = {"½": "نِصْف", "1/2": "نِصْف", "⅓": "ثُلُث", "1/3": "ثُلُث", "¼": "رُبْع", "1/4": "رُبْع"}
 _FRACTIONS |= dict.fromkeys(("¾", "3/4"), "ثَلَاثَةُ أَرْبَاع") | dict.fromkeys(("⅔", "2/3"), "ثُلُثَان")

@@ -4,8 +4,7 @@ import re
 
 from msgspec import Struct
 
-from corpus.text.letters import ARTICLE, WORD, join_marks, split_marks
-from corpus.text.numbers import SPELLED
+from corpus.text.letters import ARTICLE, SPELLED, WORD, join_marks, split_marks
 from schemas.records import Origin
 
 PAUSE = re.compile("[.!?؟،,؛;:…]")
