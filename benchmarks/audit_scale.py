@@ -106,7 +106,7 @@ def large_report(scratch: Path, count: int = 100_000) -> None:
         }
         known = {"id": clip_id, "speaker_id": f"speaker_{number % 5000:04d}", "label": number % 500, "duration": 9.0}
         rows.append(rows[0] | said | known | {"audio": brief, "snr_db": random.uniform(0, 60)})
-        origins.append(origins[0]._replace(id=clip_id, source=f"a/long/way/down/{clip_id}.wav"))
+        origins.append(origins[0]._replace(id=clip_id, recording_id=clip_id, source=f"a/long/way/down/{clip_id}.wav"))
     manifest = edition.manifest.model_copy(update={"version": 2, "labels": [f"label {n}" for n in range(500)]})
     schema = release_schema(manifest)
     groups = (pa.Table.from_pylist(rows[first : first + 100], schema) for first in range(0, count, 100))

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
 from corpus.audit.edition import Published
 
+_COLUMNS = ("dialect", "gender", "age_group", "label", "speaker_id")
 _ADULT_AGES = ("twenties", "thirties", "forties", "fifties", "sixties")
 _FEWEST_SPEAKERS = 5  # of a dialect
 _FEWEST_PHONES = 20
@@ -29,8 +31,7 @@ class Balance(NamedTuple):
 
 
 def balance(clips: Sequence[Published]) -> Balance:
-    columns = ("dialect", "gender", "age_group", "label", "speaker_id")
-    tables = {column: _groups(clips, column) for column in columns}
+    tables = _tables(clips)
     phones, shared = _phones(clips), _shared_text(clips)
     advice = [*_on_people(tables), *_on_labels(tables["label"]), *_on_phones(phones, tables["label"])]
     advice += [
@@ -42,21 +43,28 @@ def balance(clips: Sequence[Published]) -> Balance:
     return Balance({name: groups for name, groups in tables.items() if _known(groups)}, phones, shared, advice)
 
 
-def _groups(clips: Sequence[Published], column: str) -> list[Group]:
-    members = defaultdict(list)
+def _tables(clips: Sequence[Published]) -> dict[str, list[Group]]:
+    """Clips that agree in every column are tallied together first, so each clip is visited once."""
+    alike, kind_of = defaultdict(list), attrgetter(*_COLUMNS, "origin.split")
     for clip in clips:
-        members[getattr(clip, column)].append(clip)
-    groups = [
-        Group(
-            name,
-            len(same),
-            sum(clip.duration for clip in same),
-            len({clip.speaker_id for clip in same} - {None}),
-            Counter([clip.origin.split for clip in same]),
-        )
-        for name, same in members.items()
-    ]
-    return sorted(groups, key=lambda group: (group.name is None, -group.seconds))
+        alike[kind_of(clip)].append(clip.duration)
+    tallies = [(kind, len(durations), sum(durations)) for kind, durations in alike.items()]
+    return {column: _groups(tallies, index) for index, column in enumerate(_COLUMNS)}
+
+
+def _groups(tallies: list[tuple[tuple, int, float]], column: int) -> list[Group]:
+    seconds: defaultdict[str | None, float] = defaultdict(float)
+    splits: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    speakers = defaultdict(set)
+    for kind, clips, length in tallies:
+        name, (speaker, split) = kind[column], kind[-2:]
+        seconds[name] += length
+        splits[name][split] += clips
+        speakers[name].add(speaker)
+    groups = (
+        Group(name, own.total(), seconds[name], len(speakers[name] - {None}), own) for name, own in splits.items()
+    )
+    return sorted(groups, key=lambda group: (group.name is None, -group.seconds, group.name))
 
 
 def _known(groups: list[Group]) -> dict[str, Group]:

@@ -33,17 +33,18 @@ def report(path: str | Path) -> Path:
 def write_report(folder: CorpusFolder) -> Path:
     """For the holder of the folder's lock."""
     edition = Edition(folder)
+    clips = list(edition.by_id.values())  # as they lie in memory, which is three times as quick to go through
     measured, flags = load_measurements(folder), read_notices(folder.flagged)
     summary = Summary.model_validate_json(folder.summary.read_bytes()) if folder.summary.exists() else None
     page = render_page(
         "report",
         manifest=edition.manifest,
-        speakers=len({clip.speaker_id for clip in edition.clips} - {None}),
+        speakers=len({clip.speaker_id for clip in clips} - {None}),
         summary=summary,
         losses=losses(summary) if summary else [],
-        histograms=histograms(edition.clips, [measured[clip.id] for clip in edition.clips if clip.id in measured]),
-        balance=balance(edition.clips),
-        words={clip.label: clip.text_diacritized for clip in edition.clips if clip.label},
+        histograms=histograms(clips, [measured[clip.id] for clip in clips if clip.id in measured]),
+        balance=balance(clips),
+        words={clip.label: clip.text_diacritized for clip in clips if clip.label},
         flags=flags[:_MOST_FLAGS],
         flag_counts=Counter(flag.kind for flag in flags),
         audit=load_audit(folder),
