@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,16 +39,23 @@ class Decided:
 
     def __init__(self, folder: CorpusFolder) -> None:
         self._by_id = read_decisions(folder)
-        self._by_recording = defaultdict(list)
-        for decision in self._by_id.values():
-            self._by_recording[decision.heard.recording_id, decision.heard.channel].append(decision)
+        self._by_recording = defaultdict(list)  # in order of start, each with its age
+        for age, decision in enumerate(reversed(self._by_id.values())):
+            heard = decision.heard
+            self._by_recording[heard.recording_id, heard.channel].append((heard.start, age, decision))
+        for decisions in self._by_recording.values():
+            decisions.sort()
 
     def on(self, clip: Origin) -> Decision | None:
         if clip.id in self._by_id:
             return self._by_id[clip.id]
-        for decision in reversed(self._by_recording.get((clip.recording_id, clip.channel), ())):
-            start, end = decision.heard.start, decision.heard.end or 0
-            if min(end, clip.end) - max(start, clip.start) > 0.6 * max(end - start, clip.end - clip.start):
+        if not (decisions := self._by_recording.get((clip.recording_id, clip.channel))):
+            return None
+        seconds = clip.end - clip.start
+        near = decisions[bisect_left(decisions, (clip.start - seconds,)) : bisect_left(decisions, (clip.end,))]
+        for start, _, decision in sorted(near, key=lambda entry: entry[1]):
+            end = decision.heard.end or 0
+            if min(end, clip.end) - max(start, clip.start) > 0.6 * max(end - start, seconds):
                 return decision
         return None
 

@@ -24,7 +24,8 @@ def find_reviewed(decision: Decision, clips: list[Clip], settings: Audio) -> Cli
     rate = clips[0].sample_rate
     start, end = round(decision.heard.start * rate), round((decision.heard.end or 0) * rate)
     slack = round(_SLACK_SECONDS * rate)
-    touched = [clip for clip in clips if clip.take.channel == decision.heard.channel and _speech_in(clip, start, end)]
+    near = (clip for clip in clips if clip.cut.start < end and start < clip.cut.end)
+    touched = [clip for clip in near if clip.take.channel == decision.heard.channel and _speech_in(clip, start, end)]
     if not touched:
         return None
     clip = touched[0]
