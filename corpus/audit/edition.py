@@ -1,22 +1,20 @@
 """A corpus's newest version joined with its provenance: what the audit, the report and the review all look at."""
 
+import io
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pyarrow.parquet as pq
 
+from corpus.audio.samples import Samples, resample
 from corpus.pipeline.ledger import part_name
+from corpus.pretrained.mel import RATE
 from corpus.release.folder import CorpusFolder
 from corpus.release.provenance import Origin, read_provenance
 from corpus.release.reader import open_release
 from schemas.audit import Claim
-
-if TYPE_CHECKING:
-    from corpus.audio.samples import Samples
-
-RATE = 16000  # at which every check listens
 
 
 class Published(NamedTuple):
@@ -89,13 +87,14 @@ class Edition:
                     for clip in in_group:
                         yield clip, audio[clip.location[2]]["bytes"].as_py()
 
-    def sounds(self, clips: Iterable[Published]) -> Iterator[tuple[Published, "Samples"]]:
-        return ((clip, decoded(flac)) for clip, flac in self.flacs(clips))
+    def sounds(self, clips: Iterable[Published], seconds: float | None = None) -> Iterator[tuple[Published, Samples]]:
+        return ((clip, decoded(flac, seconds)) for clip, flac in self.flacs(clips))
 
 
-def decoded(flac: bytes) -> "Samples":
-    from corpus.audio.flac import decode_flac
-    from corpus.audio.samples import resample
+def decoded(flac: bytes, seconds: float | None = None) -> Samples:
+    """At the rate at which every check listens; all of it, or only its first `seconds`."""
+    import soundfile
 
-    samples, rate = decode_flac(flac)
-    return resample(samples, rate, RATE)
+    with soundfile.SoundFile(io.BytesIO(flac)) as file:
+        samples = file.read(round(seconds * file.samplerate) if seconds else -1, "float32")
+        return resample(samples, file.samplerate, RATE)

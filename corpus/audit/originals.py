@@ -11,8 +11,8 @@ from corpus.audio import channels
 from corpus.audio.decode import Decoder
 from corpus.audio.flac import encode_flac
 from corpus.audio.samples import Samples, peak, resample
-from corpus.audit.edition import RATE
 from corpus.files import sha256_of
+from corpus.pretrained.mel import RATE
 from corpus.release.provenance import Origin
 from schemas.errors import Unusable
 

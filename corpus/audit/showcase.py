@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from corpus.audit.edition import RATE, Edition, Published, decoded
+from corpus.audit.edition import Edition, Published, decoded
 from corpus.files import write_whole
 from schemas.errors import Unusable
 
@@ -66,7 +66,7 @@ def _sample(clip: Published, flac: bytes) -> Sample:
     from corpus.audit.originals import as_flac, original
 
     seconds = min(clip.duration, _LONGEST_SECONDS)
-    after = as_flac(decoded(flac)[: _LONGEST_SECONDS * RATE])
+    after = as_flac(decoded(flac, _LONGEST_SECONDS))
     if clip.origin.start >= _LATEST_START:
         return Sample(after, None, 0, seconds)
     try:

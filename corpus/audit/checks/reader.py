@@ -1,18 +1,18 @@
-"""Passing a version's clips through a function, with progress; and remembering what a model made of them."""
+"""Passing a version's sound through a function, and remembering what it gave."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 from typing import TypeVar
 
-from corpus.audio.samples import Samples
-from corpus.audit.edition import Edition, Published, decoded
+from corpus.audit.edition import Edition, Published
 from corpus.pipeline.batches import Progress
+from corpus.pipeline.keys import key_of
 from corpus.pipeline.store import Store
 
 Result = TypeVar("Result")
-_BATCH = 64
+Item = tuple[Published, ...]  # a clip alone, or clips to compare
 
 
 @dataclass(frozen=True)
@@ -21,28 +21,47 @@ class ClipReader:
     store: Store
     progress: Progress
 
-    def sounds(self, step: str, clips: Sequence[Published]) -> Iterator[tuple[Published, Samples]]:
-        for done, pair in enumerate(self.edition.sounds(clips), 1):
-            yield pair
-            if done % _BATCH == 0 or done == len(clips):
-                self.progress(step, done, len(clips))
-
     def remembered(
         self,
         step: str,
-        model: str,
-        clips: Sequence[Published],
-        listen: Callable[[list[Samples]], list[Result]],
+        version: str,
+        items: Sequence[Item],
+        listen: Callable[..., Iterable[Result]],
         result_type: type[Result],
+        *,
+        batch_seconds: float = 300,
+        first_seconds: float | None = None,
     ) -> list[Result]:
-        """Each clip's result. Only sound that this model has not heard is listened to, even after an interruption."""
+        """Each item's result. Only sound that this `version` has not heard is listened to, even after an interruption.
+
+        `listen` is given a list of sounds for each place in the items, each sound cut to its `first_seconds`.
+        """
         table = self.store.table(step, result_type)
-        keys: dict[str, str] = {}
-        flacs = self.edition.flacs(clips)
-        while batch := list(islice(flacs, _BATCH)):
-            keys.update((clip.id, hashlib.sha256(model.encode() + flac).hexdigest()[:32]) for clip, flac in batch)
-            if new := {keys[clip.id]: decoded(flac) for clip, flac in batch if keys[clip.id] not in table}:
-                table.put(dict(zip(new, listen(list(new.values())), strict=True)))
-            self.progress(step, len(keys), len(clips))
-        table.keep_only(set(keys.values()))
-        return [table[keys[clip.id]] for clip in clips]
+        keys = [key_of(version, first_seconds, [self._digests[clip.id] for clip in item]) for item in items]
+        missing = {key: item for key, item in zip(keys, items, strict=True) if key not in table}
+        done = len(items) - len(missing)
+        for batch in _batches(missing, batch_seconds):
+            needed = {clip.id: clip for item in batch.values() for clip in item}
+            sounds = {clip.id: sound for clip, sound in self.edition.sounds(needed.values(), first_seconds)}
+            results = listen(*([sounds[clip.id] for clip in place] for place in zip(*batch.values(), strict=True)))
+            table.put(dict(zip(batch, results, strict=True)))
+            self.progress(step, done := done + len(batch), len(items))
+            del sounds, results  # or two batches would be held while the next is read
+        table.keep_only(set(keys))
+        return [table[key] for key in keys]
+
+    @cached_property
+    def _digests(self) -> dict[str, bytes]:
+        return {clip.id: hashlib.sha256(flac).digest() for clip, flac in self.edition.flacs(self.edition.clips)}
+
+
+def _batches(items: dict[str, Item], most_seconds: float) -> Iterator[dict[str, Item]]:
+    """In the order in which they are stored. Counted in seconds, since a clip that is kept whole may last hours."""
+    batch, seconds = {}, 0.0
+    for key, item in sorted(items.items(), key=lambda pair: pair[1][0].location):
+        batch[key] = item
+        if (seconds := seconds + sum(clip.duration for clip in item)) >= most_seconds:
+            yield batch
+            batch, seconds = {}, 0.0
+    if batch:
+        yield batch

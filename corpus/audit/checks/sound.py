@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,22 +12,31 @@ from corpus.audit.edition import Published
 from corpus.audit.methods import duplicates, labels
 from corpus.audit.methods.grouping import numbered
 from corpus.audit.methods.spectra import mel_power
+from corpus.pipeline.keys import code_version, key_of
 from schemas.audit import Check, Claim, Finding
 
 _MOST_AT_ONCE = 20_000  # labelled clips; more are judged in random parts, which bounds the memory
-_SECONDS_AT_ONCE = 3600  # of sound held for comparing
+_SECONDS_AT_ONCE = 3600  # of sound held for comparing; small batches would each read most of the shards
 _LEAST_CHANCE, _MEAN_CHANCE = 0.1, 0.75  # of being wrong: of each flagged label, and of all of them together
 
 
 def check_sound(reader: ClipReader) -> list[Check]:
-    clips, shapes, patches = reader.edition.clips, {}, {}
-    for clip, samples in reader.sounds("listen", clips):
-        mel = mel_power(samples)
-        patches[clip.id] = duplicates.patches(mel)
-        if clip.label:
-            shapes[clip.id] = labels.word_shape(mel)
-    pairs = duplicates.candidates([patches[clip.id] for clip in clips], [clip.origin.recording_id for clip in clips])
+    clips, has_labels = reader.edition.clips, bool(reader.edition.manifest.labels)
+
+    def summarise(sounds: list[Samples]) -> Iterator[tuple[bytes, bytes]]:
+        for mel in map(mel_power, sounds):
+            yield duplicates.patches(mel).tobytes(), labels.word_shape(mel).tobytes() if has_labels else b""
+
+    version, alone = key_of(_version(), has_labels), [(clip,) for clip in clips]
+    found = reader.remembered("listen", version, alone, summarise, tuple[bytes, bytes])
+    patches = [np.frombuffer(rows, np.uint8).reshape(-1, duplicates.PATCH_SIZE) for rows, _ in found]
+    shapes = {clip.id: np.frombuffer(shape, np.float32) for clip, (_, shape) in zip(clips, found, strict=True)}
+    pairs = duplicates.candidates(patches, [clip.origin.recording_id for clip in clips])
     return [check_labels(clips, shapes), _check_pairs(reader, [(clips[one], clips[other]) for one, other in pairs])]
+
+
+def _version() -> str:
+    return code_version("audit/methods", "features")
 
 
 def check_labels(clips: Sequence[Published], shapes: Mapping[str, Samples]) -> Check:
@@ -73,29 +83,18 @@ def _suspects(clips: Sequence[Published], verdicts: labels.Verdicts, names: Sequ
 
 
 def _check_pairs(reader: ClipReader, pairs: list[tuple[Published, Published]]) -> Check:
-    findings, done = [], 0
-    for batch in _batches(pairs):
-        needed = {clip.id: clip for pair in batch for clip in pair}
-        sounds = {clip.id: samples for clip, samples in reader.edition.sounds(needed.values())}
-        for one, other in batch:
-            if (agreement := duplicates.agreement(sounds[one.id], sounds[other.id])) >= duplicates.SAME_TAKE:
-                shorter, longer = sorted((one, other), key=lambda clip: clip.duration)
-                findings.append(_duplicate(shorter, longer, agreement))
-            reader.progress("compare", done := done + 1, len(pairs))
+    compare = partial(map, duplicates.agreement)
+    agreements = reader.remembered("compare", _version(), pairs, compare, float, batch_seconds=_SECONDS_AT_ONCE)
+    findings = [
+        _duplicate(pair, agreement)
+        for pair, agreement in zip(pairs, agreements, strict=True)
+        if agreement >= duplicates.SAME_TAKE
+    ]
     return Check("near_duplicate", "done", f"{len(pairs):,} likely pairs were compared by their waveforms", findings)
 
 
-def _batches(pairs: list[tuple[Published, Published]]) -> Iterator[list[tuple[Published, Published]]]:
-    batch, seconds = [], 0.0
-    for one, other in sorted(pairs, key=lambda pair: pair[0].location):
-        batch.append((one, other))
-        if (seconds := seconds + one.duration + other.duration) > _SECONDS_AT_ONCE:
-            yield batch
-            batch, seconds = [], 0.0
-    yield batch
-
-
-def _duplicate(copy: Published, other: Published, agreement: float) -> Finding:
+def _duplicate(pair: tuple[Published, Published], agreement: float) -> Finding:
+    copy, other = sorted(pair, key=lambda clip: clip.duration)
     facts = {"split": (copy.origin.split, other.origin.split), "speaker": (copy.speaker_id, other.speaker_id)}
     facts |= {"label": (copy.label, other.label)} if copy.label or other.label else {"text": (copy.text, other.text)}
     conflicts = [name for name, (ours, theirs) in facts.items() if ours != theirs]

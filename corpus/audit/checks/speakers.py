@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus.audio.samples import Samples
 from corpus.audit.checks.reader import ClipReader
-from corpus.audit.edition import RATE, Published
+from corpus.audit.edition import Published
 from corpus.audit.methods.grouping import numbered
 from corpus.audit.methods.speakers import FEWEST_CLIPS, FEWEST_SPEAKERS, Pair, SpeakerDistances, Split
 from corpus.pipeline.keys import code_version, key_of
@@ -35,13 +35,12 @@ def check_speakers(reader: ClipReader, model: str) -> list[Check]:
         return [Check(kind, "too_weak", note) for kind in KINDS]
 
     def listen(sounds: list[Samples]) -> list[bytes]:
-        vectors = embed([sound[: _MOST_SECONDS * RATE] for sound in sounds], model)
-        return [vector.astype(np.float16).tobytes() for vector in vectors]
+        return [vector.astype(np.float16).tobytes() for vector in embed(sounds, model)]
 
     clips = [clip for theirs in heard for clip in theirs]
-    version = key_of(code_version("voices"), model if model == GE2E else weights_digest([Path(model)]))
+    version = key_of(code_version("pretrained", "voices"), model if model == GE2E else weights_digest([Path(model)]))
     try:
-        stored = reader.remembered("voices", version, clips, listen, bytes)
+        stored = reader.remembered("voices", version, [(c,) for c in clips], listen, bytes, first_seconds=_MOST_SECONDS)
     except AswatError as error:
         return [Check(kind, "skipped", str(error)) for kind in KINDS]
     distances = SpeakerDistances(

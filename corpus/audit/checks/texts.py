@@ -41,8 +41,8 @@ def check_texts(reader: ClipReader, settings: Transcribe | None) -> Check:
 
     try:
         models.ready(settings.model)
-        version = key_of(code_version("transcribe"), models.identity(settings.model), settings.window)
-        return judge_texts(clips, reader.remembered("texts", version, clips, listen, str))
+        version = key_of(code_version("pretrained", "transcribe"), models.identity(settings.model), settings.window)
+        return judge_texts(clips, reader.remembered("texts", version, [(clip,) for clip in clips], listen, str))
     except AswatError as error:
         return Check(KIND, "skipped", str(error))
 

@@ -14,22 +14,27 @@ from corpus.audio.samples import Samples
 from corpus.audit.methods.grouping import numbered
 from corpus.audit.methods.neighbours import nearest
 from corpus.audit.methods.spectra import HOP, TELEPHONE_BANDS, windowed
+from corpus.pretrained.mel import RATE
 
 SAME_TAKE = 0.65  # the least agreement of phase
 _PATCH = np.array([-8, -4, 0, 4, 8])  # in frames around a moment
+_BANDS = range(4, TELEPHONE_BANDS)
+PATCH_SIZE = len(_PATCH) * len(_BANDS)
 _DIMENSIONS = 64
 _LEAST_COSINE = 0.75
 _FEW_CLIPS = 200  # too few to learn from what they share, so each one's nearest is compared, however far
 _PAIRS_PER_CLIP = 3
 _LEAST_SHARED = 0.6  # of the shorter clip's sound, so that a jingle or a shared word makes no duplicate
 _BINS = slice(8, 110)  # 250 to 3,400 Hz
+_MINUTE = 60 * RATE
+_MOST_FRAMES = 4000  # whose phases are compared; in a long clip they are spread out
 
 Patches = NDArray[np.uint8]
 
 
 def patches(mel: Samples) -> Patches:
     """A row for each of the loudest moments. Neither gain nor trimming moves those."""
-    band = np.pad(mel[:, 4:TELEPHONE_BANDS], ((8, 8), (0, 0)), "edge")
+    band = np.pad(mel[:, _BANDS.start : _BANDS.stop], ((8, 8), (0, 0)), "edge")
     loudness = np.convolve(np.sqrt(band).sum(axis=1), np.hanning(9), "same")[8:-8]
     around = np.lib.stride_tricks.sliding_window_view(np.pad(loudness, 6), 13).max(axis=1)
     peaks = np.flatnonzero((loudness == around) & (loudness > 0.2 * loudness.max()))
@@ -66,17 +71,14 @@ def _whitened(rows: Patches) -> Samples:
 
 def agreement(one: Samples, other: Samples) -> float:
     """From about 0.1 for different takes to 1 for a copy: how well the phases agree where either clip is loud."""
-    size = scipy.fft.next_fast_len(len(one) + len(other), real=True)
-    cross = scipy.fft.rfft(one, size) * scipy.fft.rfft(other, size).conj()
-    cross[: size // 80] = cross[size * 17 // 80 :] = 0
-    lag = int(np.abs(scipy.fft.irfft(cross / (np.abs(cross) ** 0.8 + 1e-12), size)).argmax())
-    lag = lag if lag < len(one) else lag - size
+    lag = _lag(one, other) if len(one) >= len(other) else -_lag(other, one)
     first, second = one[max(lag, 0) :], other[max(-lag, 0) :]
     first, second = first[: len(second)], second[: len(first)]
     shares = [_sounding(part) / _sounding(whole) for part, whole in ((first, one), (second, other))]
     if len(first) < 16 * HOP or max(shares) < _LEAST_SHARED:
         return 0.0
-    spectra = [scipy.fft.rfft(windowed(part, 2 * HOP))[:, _BINS] for part in (first, second)]
+    hop = max(2 * HOP, len(first) // _MOST_FRAMES)
+    spectra = [scipy.fft.rfft(windowed(part, hop))[:, _BINS] for part in (first, second)]
     # Tilted upwards: a steady speaker can repeat the phase of the lowest harmonics, but not of the high ones.
     levels = [np.abs(spectrum) * np.arange(_BINS.start, _BINS.stop, dtype=np.float32) for spectrum in spectra]
     levels = [level / (level.max() + 1e-12) for level in levels]
@@ -86,6 +88,25 @@ def agreement(one: Samples, other: Samples) -> float:
     # A filter may turn each part of the band by its own angle.
     parts = np.add.reduceat(cross.sum(axis=0), [0, 8, 24, 56])
     return float(np.abs(parts).sum() / (weights.sum() + 1e-9))
+
+
+def _lag(longer: Samples, shorter: Samples) -> int:
+    """Where in the longer clip the shorter one begins, by their whitened correlation in the telephone band.
+
+    Only its middle minute is sought, which any copy shares, and in two minutes at a time. That bounds the memory.
+    """
+    skipped = max(len(shorter) - _MINUTE, 0) // 2
+    middle = shorter[skipped : skipped + _MINUTE]
+    size = scipy.fft.next_fast_len(min(len(longer), 2 * _MINUTE) + len(middle), real=True)
+    sought, peaks = scipy.fft.rfft(middle, size).conj(), []
+    for start in range(0, max(len(longer) - _MINUTE, 1), _MINUTE):
+        part = longer[start : start + 2 * _MINUTE]
+        cross = scipy.fft.rfft(part, size) * sought
+        cross[: size // 80] = cross[size * 17 // 80 :] = 0
+        heights = np.abs(scipy.fft.irfft(cross / (np.abs(cross) ** 0.8 + 1e-12), size))
+        lag = int(heights.argmax())
+        peaks.append((heights[lag], start + (lag if lag < len(part) else lag - size)))
+    return max(peaks)[1] - skipped
 
 
 def _sounding(samples: Samples) -> float:

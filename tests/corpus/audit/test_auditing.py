@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from benchmarks.planting import write_copy
+from corpus.audit import edition
 from corpus.audit.auditing import audit
 from tests.corpus.audit.corpora import build, decide, desk, flags, place, published
 from tests.support import copy_digits, rows_of
@@ -65,6 +67,22 @@ def test_the_most_suspicious_come_first_and_a_build_keeps_them_so(folder):
     assert kinds.index("same_voice") < kinds.index("near_duplicate")
     build(folder, SOURCE, splits=SPLITS, description="Only this is new.")
     assert flags(folder) == before
+
+
+def test_a_later_audit_decodes_only_what_is_new(data, folder, monkeypatch):
+    shutil.copyfile(data / "speech-commands-digits/one/00000001_NO_10.flac", folder / place("one", 1, 10))
+    clips = len(build(folder, SOURCE, splits=SPLITS))
+    decoder = Mock(wraps=edition.decoded)
+    monkeypatch.setattr(edition, "decoded", decoder)
+    found = audit(folder / "out")
+    assert 0 < decoder.call_count < clips  # a new clip changes a few other clips' likely pairs too
+    decoder.reset_mock()
+    assert audit(folder / "out") == found
+    assert not decoder.called
+    remembered = flags(folder)
+    shutil.rmtree(folder / "out/private/reports/cache")
+    audit(folder / "out")
+    assert flags(folder) == remembered
 
 
 def test_auditing_again_changes_nothing(folder, aswat):

@@ -12,7 +12,7 @@ from corpus.audit.methods.labels import word_shape
 from corpus.audit.methods.neighbours import nearest
 from corpus.audit.methods.spectra import mel_power
 from schemas.processing import Audio
-from tests.support import digit, hiss
+from tests.support import RATE, digit, hiss
 
 
 @pytest.mark.parametrize("suffix", CODECS)
@@ -44,6 +44,18 @@ def test_trimming_gain_and_polarity_leave_a_take_the_same(data, start, end, gain
     take = digit(data, "eight")
     assert agreement(take, gain * take[start:end]) > 0.95
     assert agreement(gain * take[start:end], take) > 0.95
+
+
+@pytest.mark.parametrize("start, end", [(0, 400), (203, 300), (330, 331), (170, 400)])
+def test_a_part_of_a_long_recording_is_found_wherever_it_lies(start, end):
+    whole = hiss(400)
+    assert agreement(whole[start * RATE + 7 : end * RATE], whole) > 0.95
+
+
+def test_two_long_recordings_that_share_only_their_middle_are_no_copies():
+    one, other = hiss(200), hiss(200, seed=1)
+    other[70 * RATE : 130 * RATE] = one[70 * RATE : 130 * RATE]
+    assert agreement(one, other) < SAME_TAKE
 
 
 @settings(max_examples=40)
