@@ -1,7 +1,7 @@
 """Silero's voice activity network, from the weights that its makers ship for other runtimes.
 
-Their ONNX graph convolves each frame alone, in products too small to be quick. Here each layer is one product over all
-frames, which gives the same chances in half the time.
+Their ONNX graph convolves each frame alone, in products too small to be quick. Here each product is over all frames,
+which gives the same chances in a fraction of the time.
 """
 
 from functools import cache
@@ -16,13 +16,19 @@ from safetensors.numpy import load_file
 from corpus.audio.samples import Samples
 
 CONTEXT = 64  # samples of the frame before, which precede each frame of 512
-_STFT_SIZE, _STFT_HOP, _STFT_STEPS = 256, 128, 4
+_STFT_SIZE, _STFT_HOP = 256, 128
 _STRIDES = (1, 2, 2, 1)
+
+
+class _Layer(NamedTuple):
+    kernel: Samples  # (3, inputs, outputs)
+    bias: Samples
+    stride: int
 
 
 class _Weights(NamedTuple):
     window: Samples
-    encoder: list[tuple[Samples, Samples]]
+    encoder: list[_Layer]
     to_gates: Samples
     gate_bias: Samples
     recurrent: Samples
@@ -41,12 +47,10 @@ def data_folder() -> Path:
 def speech_chances(frames: Samples, state: Samples) -> Samples:
     """`frames` come with their context. `state` is the LSTM's two rows of 128, and is carried on in place."""
     weights = _weights()
-    mirrored = np.hstack([frames, frames[:, -2 : -2 - CONTEXT : -1]]).reshape(len(frames), -1, _STFT_HOP)
-    stretches = np.concatenate([mirrored[:, :-1], mirrored[:, 1:]], axis=2) * weights.window
-    values = np.abs(np.fft.rfft(stretches, norm="ortho")).reshape(len(frames), -1)
-    for matrix, bias in weights.encoder:
-        values = np.maximum(values @ matrix + bias, 0)
-    hidden = _lstm(values @ weights.to_gates + weights.gate_bias, weights.recurrent, state)
+    values = np.abs(np.fft.rfft(_windowed(frames, weights.window), norm="ortho"))
+    for layer in weights.encoder:
+        values = _convolved(values, layer)
+    hidden = _lstm(values[0] @ weights.to_gates + weights.gate_bias, weights.recurrent, state)
     logits = np.maximum(hidden, 0) @ weights.output + weights.output_bias
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
@@ -54,30 +58,37 @@ def speech_chances(frames: Samples, state: Samples) -> Samples:
 @cache
 def _weights() -> _Weights:
     tensors = load_file(data_folder() / "silero_vad_16k.safetensors")
-    encoder, steps = [], _STFT_STEPS
-    for number, stride in enumerate(_STRIDES, 1):
-        matrix = _as_matrix(tensors[f"conv{number}.weight"], steps, stride)
-        steps = -(-steps // stride)
-        encoder.append((matrix, np.tile(tensors[f"conv{number}.bias"], steps)))
     return _Weights(
         tensors["stft_conv.weight"][0, 0] * np.float32(_STFT_SIZE**0.5),  # the basis at 0 Hz is the window itself
-        encoder,
-        np.ascontiguousarray(tensors["lstm_cell.weight_ih"].T),
+        [
+            _Layer(tensors[f"conv{number}.weight"].T.copy(), tensors[f"conv{number}.bias"], stride)
+            for number, stride in enumerate(_STRIDES, 1)
+        ],
+        tensors["lstm_cell.weight_ih"].T.copy(),
         tensors["lstm_cell.bias_ih"] + tensors["lstm_cell.bias_hh"],
-        np.ascontiguousarray(tensors["lstm_cell.weight_hh"].T),
+        tensors["lstm_cell.weight_hh"].T.copy(),
         tensors["final_conv.weight"].ravel(),
         tensors["final_conv.bias"].item(),
     )
 
 
-def _as_matrix(kernel: Samples, steps: int, stride: int) -> Samples:
-    """A padded convolution of width 3 over a frame's few steps, from (step, channel) to (step, channel)."""
-    outputs, inputs, width = kernel.shape
-    centres = range(0, steps, stride)
-    matrix = np.zeros((steps + 2, inputs, len(centres), outputs), np.float32)
-    for index, centre in enumerate(centres):
-        matrix[centre : centre + width, :, index] = kernel.T
-    return matrix[1:-1].reshape(steps * inputs, -1)
+def _windowed(frames: Samples, window: Samples) -> Samples:
+    """The four overlapping steps of each frame, as (step, frame, sample)."""
+    mirrored = np.concatenate([frames, frames[:, -2 : -2 - CONTEXT : -1]], axis=1)
+    steps = np.array([mirrored[:, at : at + _STFT_SIZE] for at in range(0, 4 * _STFT_HOP, _STFT_HOP)])
+    return np.multiply(steps, window, out=steps)
+
+
+def _convolved(values: Samples, layer: _Layer) -> Samples:
+    """A padded convolution of width 3 over the steps of (step, frame, channel), and its rectifier."""
+    kernel, bias, stride = layer
+    sums = values[::stride] @ kernel[1]
+    if len(before := values[stride - 1 : -1 : stride]):
+        sums[1:] += before @ kernel[0]
+    if len(after := values[1::stride]):
+        sums[: len(after)] += after @ kernel[2]
+    sums += bias
+    return np.maximum(sums, 0, out=sums)
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
@@ -86,22 +97,28 @@ def _lstm(gates: Samples, recurrent: Samples, state: Samples) -> Samples:
     history = np.empty((len(gates), size), np.float32)
     for frame in range(len(gates)):
         row = gates[frame]
+        for unit in range(0, size, 4):  # four at a time, or storing the sums would take longer than making them
+            (a, b, c, d), weights = hidden[unit : unit + 4], recurrent[unit:]
+            for gate in range(len(row)):
+                row[gate] += a * weights[0, gate] + b * weights[1, gate] + c * weights[2, gate] + d * weights[3, gate]
+        write, keep, value, show = row[:size], row[size:], row[2 * size :], row[3 * size :]
         for unit in range(size):
-            weights, value = recurrent[unit], hidden[unit]
-            for gate in range(4 * size):
-                row[gate] += value * weights[gate]
+            cell[unit] = _sigmoid(keep[unit]) * cell[unit] + _sigmoid(write[unit]) * _tanh(value[unit])
         for unit in range(size):
-            written = _sigmoid(row[unit]) * _tanh(row[2 * size + unit])
-            cell[unit] = _sigmoid(row[size + unit]) * cell[unit] + written
-            history[frame, unit] = hidden[unit] = _sigmoid(row[3 * size + unit]) * _tanh(cell[unit])
+            history[frame, unit] = hidden[unit] = _sigmoid(show[unit]) * _tanh(cell[unit])
     return history
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _sigmoid(value: np.float32) -> np.float32:
-    return np.float32(1) / (np.float32(1) + np.exp(-max(value, np.float32(-50))))
+    return np.float32(0.5) + np.float32(0.5) * _tanh(np.float32(0.5) * value)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
 def _tanh(value: np.float32) -> np.float32:
-    return np.float32(2) * _sigmoid(value + value) - np.float32(1)
+    """Lambert's continued fraction, which vectorises as a call to `exp` does not."""
+    value = min(max(value, np.float32(-8)), np.float32(8))
+    square, above, below = value * value, np.float32(25), np.float32(1)
+    for odd in range(23, 0, -2):
+        above, below = np.float32(odd) * above + square * below, above
+    return value * below / above

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Self
 
+from corpus.audio.augment.playback import played_at
 from corpus.audio.augment.stretchers import STRETCHERS
 from corpus.audio.augment.transform import Drawn, Transform
-from corpus.audio.samples import Samples, fit_length, resample
+from corpus.audio.samples import Samples
 from schemas.processing import Augmentation
 
 _TOLERANCE_CENTS = 2.5
@@ -35,12 +36,12 @@ class PitchShift(Transform):
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
         ratio = _simple_ratio(self.semitones)
         stretched = STRETCHERS[self.method](samples, sample_rate, math.ceil(len(samples) * ratio))
-        return fit_length(resample(stretched, ratio.numerator, ratio.denominator), len(samples))
+        return played_at(stretched, ratio, len(samples))
 
 
 @cache
 def _simple_ratio(semitones: float) -> Fraction:
-    """The resampler designs its filter in half the time for a ratio of small whole numbers."""
+    """A ratio of small whole numbers needs few filters, which then stay in the processor's cache."""
     exact = Fraction(2 ** (semitones / 12))
     near = (exact.limit_denominator(limit) for limit in (32, 128, 1024))
     return next(ratio for ratio in near if abs(1200 * math.log2(ratio / exact)) < _TOLERANCE_CENTS)

@@ -1,10 +1,12 @@
 """Playback at another speed, which changes tempo and pitch together, as in Kaldi's recipes."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Self
 
+from corpus.audio.augment.playback import played_at
 from corpus.audio.augment.transform import Drawn, Transform
-from corpus.audio.samples import Samples, fit_length, resample
+from corpus.audio.samples import Samples
 from schemas.processing import Augmentation
 
 
@@ -26,5 +28,5 @@ class Speed(Transform):
         return {"rate": self.rate}
 
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
-        played = resample(samples, round(sample_rate * self.rate), sample_rate)
-        return fit_length(played, max(1, round(len(samples) / self.rate)))
+        speed = Fraction(round(self.rate * 10_000), 10_000)
+        return played_at(samples, speed, max(1, round(len(samples) / self.rate)))

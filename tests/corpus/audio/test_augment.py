@@ -74,6 +74,20 @@ def test_speed_changes_tempo_and_pitch_together():
     assert (len(faster), pitch_hz(faster)) == (round(1.5 * RATE / 1.1), pytest.approx(110, rel=0.002))
 
 
+@pytest.mark.parametrize("rate", [0.5, 0.9, 1.0371, 1.1, 2])
+@pytest.mark.parametrize("hz", [100, 1000, 2700])
+def test_a_tone_played_at_another_speed_is_that_tone_and_nothing_else(rate, hz):
+    played, _ = one_copy(tone(hz), speed=[rate])
+    expected = tone(hz * rate, 3)[: len(played)]
+    assert np.abs(played - expected)[200:-200].max() < np.abs(expected).max() * 10 ** (-70 / 20)
+
+
+@pytest.mark.parametrize(("rate", "hz"), [(1.1, 7300), (1.1, 7900), (2, 4050), (2, 6000)])
+def test_what_a_higher_speed_lifts_past_the_band_does_not_alias(rate, hz):
+    played, _ = one_copy(tone(hz), speed=[rate])
+    assert played[200:-200].std() < tone(hz).std() * 10 ** (-75 / 20)
+
+
 def test_a_mix_has_its_stated_snr(data):
     word, bank = digit(data), (("boiler", str(data / "noise" / "boiler.flac")),)
     mixed, drawn = one_copy(word, noises=bank, noise={"path": "x", "snr_db": [3, 12]})
