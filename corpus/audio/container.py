@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 
 import av
 import numpy as np
@@ -16,7 +17,7 @@ _LONGEST_GAP_SECONDS = 60  # a corrupt timestamp may say anything
 
 
 class Container:
-    def __init__(self, path: str, ignore_length: bool = False) -> None:
+    def __init__(self, path: str | Path, ignore_length: bool = False) -> None:
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
         if ignore_length:
             options["ignore_length"] = "1"

@@ -1,5 +1,6 @@
 """Reading a recording in blocks. Files are known by their content, and no length in a header is trusted."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -35,7 +36,7 @@ class Decoder:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self._path = Path(path).absolute()
+        self._path = path
         self.damage: str | None = None  # what was wrong, known once the blocks have been read
         self._quick: soundfile.SoundFile | None = None
         self._container: Container | None = None
@@ -45,12 +46,12 @@ class Decoder:
             self._opened = stack.pop_all()
 
     def _open(self) -> None:
-        self._file = self._opened.enter_context(self._path.open("rb", buffering=0))
+        self._file = self._opened.enter_context(io.FileIO(self._path))
         self._size = os.fstat(self._file.fileno()).st_size
         if not self._size:
             raise Unusable("empty", "the file is empty")
         self._is_flac = os.pread(self._file.fileno(), 4, 0) == b"fLaC"
-        self._wav_length = None if self._is_flac else stated_length(self._path)
+        self._wav_length = None if self._is_flac else stated_length(self._file.fileno(), self._size)
         if self._wav_length == "overstated":
             self.damage = "the file is shorter than its header says, and may be cut off"
         if self._is_flac or self._wav_length in ("right", "overstated"):
@@ -71,7 +72,7 @@ class Decoder:
         from corpus.audio.container import Container
 
         if self._container is None:
-            container = Container(str(self._path), ignore_length=self._wav_length == "unknown")
+            container = Container(self._path, ignore_length=self._wav_length == "unknown")
             self._container = self._opened.enter_context(closing(container))
         return self._container
 
@@ -81,7 +82,7 @@ class Decoder:
             return False
         from corpus.audio.container import Container
 
-        with closing(Container(str(self._path))) as container:
+        with closing(Container(self._path)) as container:
             return container.has_sound_after(seconds)
 
     def blocks(self, start: int = 0, on_block: Callable[[], None] = lambda: None) -> Iterator[Samples]:

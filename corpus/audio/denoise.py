@@ -5,10 +5,9 @@ from functools import cache
 
 import numpy as np
 from numba import njit
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from corpus.audio.samples import Samples
+from corpus.audio.samples import Samples, framed
 
 _OVERLAP = 4
 _FRAMES_AT_ONCE = 2048  # bounds the memory of a very long clip
@@ -23,7 +22,7 @@ def wiener(samples: Samples, pauses: Sequence[Samples], sample_rate: int) -> Sam
     size, hop = len(window), len(window) // _OVERLAP
     noise = _noise_spectrum(pauses, window)
     padded = np.concatenate([np.zeros(size, np.float32), samples, np.zeros(size + hop, np.float32)])
-    frames = sliding_window_view(padded, size)[::hop]
+    frames = framed(padded, size, hop)
     output = np.zeros_like(padded)
     last_snr = np.zeros_like(noise)
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
@@ -66,7 +65,7 @@ def _noise_spectrum(pauses: Sequence[Samples], window: Samples) -> Samples:
     size = len(window)
     # A pause that is shorter than the window is mirrored to fill it.
     filled = [pause if len(pause) >= size else np.pad(pause, (0, size - len(pause)), "symmetric") for pause in pauses]
-    frames = np.concatenate([sliding_window_view(pause, size)[:: size // 2] for pause in filled])
+    frames = np.concatenate([framed(pause, size, size // 2) for pause in filled])
     spectra = _spectra(frames[:: len(frames) // _FRAMES_AT_ONCE + 1], window)
     return (np.square(spectra.real) + np.square(spectra.imag)).mean(axis=0) + np.float32(1e-15)
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import lru_cache
 
 import numpy as np
 import soundfile
@@ -36,12 +37,17 @@ def _is_header(data: bytes) -> bool:
     leading_ones = 8 - (data[4] ^ 255).bit_length()  # the frame's number is coded as in UTF-8
     if not size or rate == 15 or channels > 10 or data[3] & 1 or leading_ones in (1, 8):
         return False
+    return not _crc8(data[: 5 + max(leading_ones, 1) + {6: 1, 7: 2}.get(size, 0) + {12: 1, 13: 2, 14: 2}.get(rate, 0)])
+
+
+@lru_cache(4096)  # true headers are the same from clip to clip
+def _crc8(data: bytes) -> int:
     crc = 0
-    for byte in data[: 5 + max(leading_ones, 1) + {6: 1, 7: 2}.get(size, 0) + {12: 1, 13: 2, 14: 2}.get(rate, 0)]:
+    for byte in data:
         crc ^= byte
         for _ in range(8):
             crc = (crc << 1) ^ (0x107 if crc & 0x80 else 0)
-    return not crc
+    return crc
 
 
 def decode_flac(content: bytes) -> tuple[Samples, int]:

@@ -19,6 +19,13 @@ def fit_length(samples: Samples, length: int) -> Samples:
     return np.concatenate([samples, np.zeros(length - len(samples), np.float32)])
 
 
+def framed(samples: Samples, size: int, hop: int) -> Samples:
+    """A view of whole frames, as rows. NumPy's sliding_window_view takes as long to check as a clip does to filter."""
+    samples = np.ascontiguousarray(samples)
+    shape, strides = ((len(samples) - size) // hop + 1, size), (hop * samples.itemsize, samples.itemsize)
+    return np.ndarray(shape, samples.dtype, samples, 0, strides)
+
+
 def power(samples: Samples) -> float:
     return float(np.mean(np.square(samples), dtype=np.float64))
 

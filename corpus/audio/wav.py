@@ -2,28 +2,25 @@
 
 import os
 import struct
-from pathlib import Path
 from typing import Literal
 
 Length = Literal["right", "overstated", "unknown"]
 _STREAMED = (0, 0x7FFFFFFF, 0xFFFFFFFF)
 
 
-def stated_length(path: str | Path) -> Length | None:
+def stated_length(descriptor: int, file_size: int) -> Length | None:
     """None if the file is no RIFF WAV; "unknown" if the sound runs to the end of the file, whatever the header says."""
-    with Path(path).open("rb") as file:
-        opening = file.read(12)
-        if opening[:4] != b"RIFF" or opening[8:] != b"WAVE":
-            return None
-        file_size = os.fstat(file.fileno()).st_size
-        while len(header := file.read(8)) == 8:
-            name, size = struct.unpack("<4sI", header)
-            after = file_size - file.tell() - size
-            file.seek(size + size % 2, os.SEEK_CUR)
-            if name == b"data":
-                if after < 0:
-                    return "unknown" if size in _STREAMED else "overstated"
-                return "right" if after < 10 or _is_metadata(file.read(8), after) else "unknown"
+    opening, position = os.pread(descriptor, 12, 0), 12
+    if opening[:4] != b"RIFF" or opening[8:] != b"WAVE":
+        return None
+    while len(header := os.pread(descriptor, 8, position)) == 8:
+        name, size = struct.unpack("<4sI", header)
+        after = file_size - position - 8 - size
+        position += 8 + size + size % 2
+        if name == b"data":
+            if after < 0:
+                return "unknown" if size in _STREAMED else "overstated"
+            return "right" if after < 10 or _is_metadata(os.pread(descriptor, 8, position), after) else "unknown"
     return None
 
 

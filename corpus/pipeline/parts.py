@@ -4,25 +4,15 @@ import hashlib
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import pyarrow as pa
 
+from corpus.audio.encoded import SoundRow
 from corpus.files import flush_to_disk
 from corpus.pipeline.sounds import Sound
 from corpus.release.shards import GROUP_BYTES, GROUP_ROWS, open_writer
 from schemas.tables import SOUND
-
-
-class SoundRow(NamedTuple):
-    id: str
-    parent_id: str | None
-    audio: dict[str, bytes | str]
-    duration: float
-    loudness_lufs: float
-    denoised: bool
-    augmentation: str | None
 
 
 class PartWriter:

@@ -1,6 +1,5 @@
 """The render step: cut, denoise, level, augment and encode the clips whose audio no file holds yet."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -18,9 +17,7 @@ from schemas.errors import Unusable
 from schemas.processing import Audio, Augmentation
 
 if TYPE_CHECKING:
-    from corpus.audio.preprocess import Finished
-    from corpus.audio.samples import Samples
-    from corpus.pipeline.parts import PartWriter, SoundRow
+    from corpus.pipeline.parts import PartWriter
 
 _FINISHING = {"sample_rate", "denoise", "denoiser", "clean_snr_db", "loudness_lufs", "peak_dbfs"}
 _COST_OF_COPIES = 4  # against the original's 1
@@ -72,40 +69,15 @@ class Render:
         return Rendered({part.path: part.sounds for part in (originals, copies) if part.sounds}, refusals)
 
     def _render(self, request: Request, originals: "PartWriter", copies: "PartWriter", watch: Watched[Request]) -> None:
+        from corpus.audio.encoded import encoded, encoded_copies
         from corpus.audio.preprocess import finish_cuts
 
         for index, clip in finish_cuts(request.path, request.mix, request.cuts, self.settings, watch.pulse):
-            clip_id, keys = request.ids[index], request.keys[index]
+            clip_id, keys, amplify = request.ids[index], request.keys[index], request.cuts[index].amplify
             if keys.original:
-                originals.add(keys.original, [self._row(clip_id, None, None, clip.samples, clip.loudness_lufs, clip)])
-            if keys.copies:
-                copies.add(keys.copies, self._copies(clip_id, clip, request.cuts[index]))
-
-    def _copies(self, clip_id: str, clip: "Finished", cut: Cut) -> Iterator["SoundRow"]:
-        from corpus.audio.augment import copies
-        from corpus.audio.loudness import set_loudness
-
-        assert self.augmentation
-        rate = self.settings.sample_rate
-        for copy_id, description, samples in copies(clip.samples, rate, clip_id, self.augmentation):
-            levelled = set_loudness(samples, rate, self.settings.loudness_lufs, self.settings.peak_dbfs, cut.amplify)
-            yield self._row(copy_id, clip_id, description, *levelled, clip)
-
-    def _row(
-        self,
-        row_id: str,
-        parent: str | None,
-        augmentation: str | None,
-        samples: "Samples",
-        lufs: float,
-        clip: "Finished",
-    ) -> "SoundRow":
-        from corpus.audio.flac import encode_flac
-        from corpus.pipeline.parts import SoundRow
-
-        rate = self.settings.sample_rate
-        audio: dict[str, bytes | str] = {"bytes": encode_flac(samples, rate), "path": f"{row_id}.flac"}
-        return SoundRow(row_id, parent, audio, len(samples) / rate, round(lufs, 2), clip.denoised, augmentation)
+                originals.add(keys.original, [encoded(clip_id, clip, self.settings.sample_rate)])
+            if keys.copies and self.augmentation:
+                copies.add(keys.copies, encoded_copies(clip_id, clip, amplify, self.settings, self.augmentation))
 
 
 def render(

@@ -75,7 +75,10 @@ class SoundIndex:
         holding = Holding.of(path, sounds, shard)
         if holding != self._holdings.get(path.name):
             self._holdings.put({path.name: holding})
+        earlier = {self._located[sound.key].path for sound in sounds if sound.key in self._located}
         self._note(path)
+        for other in earlier:
+            self._delete_if_packed(other)
 
     def shards(self) -> Iterator[tuple[Shard, Path, list[Sound]]]:
         """Every shard that can be used as it is."""
@@ -90,9 +93,17 @@ class SoundIndex:
             if path.name not in wanted or path.name in released:
                 path.unlink()
 
+    def _delete_if_packed(self, path: str) -> None:
+        """A part goes as soon as shards have all of it, so that a build does not need room for its audio twice."""
+        name = Path(path).name
+        holding = self._holdings[name]
+        if not holding.shard and all(self._located[sound.key].path != path for sound in holding.sounds):
+            self._paths.pop(name).unlink()
+
     def _note(self, path: Path) -> None:
         self._paths[path.name] = path
-        self._located.update((sound.key, Located(str(path), sound)) for sound in self._holdings[path.name].sounds)
+        name, sounds = str(path), self._holdings[path.name].sounds
+        self._located.update((sound.key, Located(name, sound)) for sound in sounds)
 
 
 def intact_shards(release: Release, holdings: Mapping[str, Holding]) -> dict[Shard, Path]:

@@ -1,5 +1,6 @@
 """White noise of a drawn amplitude."""
 
+import random
 from dataclasses import dataclass
 from typing import Self
 
@@ -22,9 +23,8 @@ class GaussianNoise(Transform):
         return [cls(*value)]
 
     def draw(self, seed: int) -> Drawn:
-        rng = np.random.default_rng(seed)
-        amplitude = float(f"{rng.uniform(self.min_amplitude, self.max_amplitude):.4g}")
-        return {"amplitude": amplitude, "seed": int(rng.integers(2**32))}
+        rng = random.Random(seed)  # quicker to start than NumPy's
+        return {"amplitude": float(f"{rng.uniform(self.min_amplitude, self.max_amplitude):.4g}"), "seed": seed % 2**32}
 
     def apply(self, samples: Samples, sample_rate: int, drawn: Drawn) -> Samples:
         noise = np.random.default_rng(drawn["seed"]).standard_normal(len(samples), np.float32)
