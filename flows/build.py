@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from corpus.pipeline.batches import Progress
+from corpus.pipeline.batches import Progress, all_cores
 from corpus.pipeline.run import planned
 from schemas.summary import Summary
 
@@ -17,7 +17,7 @@ def build(
     progress: Progress | None = None,
 ) -> Summary:
     """Like `corpus.build`, as a flow run with a task for each batch; on Dask, given a scheduler's address."""
-    with planned(target, out, resplit, progress) as plan:
+    with planned(target, out, resplit, progress, 0 if scheduler else workers or all_cores()) as plan:
         if summary := plan.unchanged():
             return summary
         plan.progress("prefect", 0, 0)

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from corpus.pipeline.batches import all_cores
 from corpus.pipeline.head_start import head_start
 from corpus.pipeline.run import PlannedBuild
-from corpus.pipeline.workers import warm_up
 from flows.server import prefect_api
 from schemas.errors import AswatError
 from schemas.summary import Summary
@@ -15,7 +14,6 @@ def run_tracked(plan: PlannedBuild, target: str, workers: int | None, scheduler:
     if scheduler:
         return _on_cluster(plan, target, workers, scheduler)
     workers = workers or all_cores()
-    warm_up(workers)
     with ExitStack() as stack:
         with head_start(plan, workers):
             stack.enter_context(prefect_api())

@@ -9,7 +9,7 @@ import soundfile
 
 from corpus.audio.samples import Samples
 
-_LEVELS = (5, 3, 8, 0)  # libFLAC's default, then others that give the same samples in other bytes
+_LEVELS = (None, 3 / 8, 1, 0)  # libFLAC's default, then others that give the same samples in other bytes
 _SYNC = re.compile(rb"\xff[\xf8\xf9]")
 
 
@@ -18,7 +18,8 @@ def encode_flac(samples: Samples, sample_rate: int) -> bytes:
     pcm = np.rint(samples * np.float32(32767)).astype(np.int16)
     for level in _LEVELS:
         buffer = io.BytesIO()
-        soundfile.write(buffer, pcm, sample_rate, format="FLAC", compression_level=level / 8)
+        with soundfile.SoundFile(buffer, "w", sample_rate, 1, "PCM_16", format="FLAC", compression_level=level) as file:
+            file.buffer_write(pcm, "int16")
         content = buffer.getvalue()
         if not _has_false_header(content, len(pcm)):
             break

@@ -13,7 +13,7 @@ from corpus.pipeline.listening.models import with_models_located
 from corpus.pipeline.sounds import Holding, intact_shards
 from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey, survey
-from corpus.pipeline.workers import stop_idle_workers
+from corpus.pipeline.workers import stop_idle_workers, warm_up
 from corpus.release.folder import CorpusFolder
 from corpus.release.hub.ledger import owed_notes
 from corpus.release.reader import open_release
@@ -25,6 +25,7 @@ from schemas.summary import REPORT, Summary
 
 _UNNAMED = "Arabic speech corpus"  # a folder's name may be a person's
 _PASSING_FAULTS = {"crashed", "hung", "changed"}
+_MOST_WARMED = 2  # one new file must not start a worker on each of 64 cores
 
 
 def build(
@@ -36,8 +37,8 @@ def build(
     progress: Progress | None = None,
 ) -> Summary:
     """Build a recipe file, a folder or a catalog recipe into `out`, by default out/NAME. Prefect is not used."""
-    with planned(target, out, resplit, progress) as plan:
-        workers = workers or all_cores()
+    workers = workers or all_cores()
+    with planned(target, out, resplit, progress, workers) as plan:
         return plan.unchanged() or plan.run(local_executor(workers), workers)
 
 
@@ -91,7 +92,11 @@ class PlannedBuild:
 
 @contextmanager
 def planned(
-    target: str | Path, out: str | Path | None, resplit: bool = False, progress: Progress | None = None
+    target: str | Path,
+    out: str | Path | None,
+    resplit: bool = False,
+    progress: Progress | None = None,
+    local_workers: int = 0,
 ) -> Iterator[PlannedBuild]:
     recipe, base = load_recipe(target)
     recipe = with_models_located(recipe, base)
@@ -99,6 +104,11 @@ def planned(
     if not _has_recipe(Path(target).expanduser()):
         recipe = recipe.model_copy(update={"name": _UNNAMED})
     progress = progress or (lambda step, done, total: None)
+
+    def on_new_files(step: str, done: float, total: float) -> None:
+        warm_up(min(local_workers, _MOST_WARMED))  # there will be work, and the rest of planning leaves cores idle
+        progress(step, done, total)
+
     with folder.locked():
         register = load_register(folder)
         with closing(Store(folder.cache)) as store:
@@ -108,7 +118,7 @@ def planned(
                 finish_erasing(folder, register, store)
             store.postpone_removals()
             try:
-                found = survey(recipe, base, folder.root, store, progress)
+                found = survey(recipe, base, folder.root, store, on_new_files)
                 yield PlannedBuild(recipe, folder, register, store, found, resplit, progress)
             except AswatError as error:
                 raise AswatError("\n".join([str(error), *_owed(folder, register)])) from error

@@ -15,6 +15,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -53,7 +54,8 @@ def result_path(job: Path) -> Path:
     return job.with_suffix(".result")
 
 
-def serve() -> None:
+def serve(prepare: Callable[[], object] = lambda: None) -> None:
+    """`prepare` runs before the first job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build decides what an interruption stops
     gc.set_threshold(100_000)  # most of a short job is importing, which makes many objects and no garbage
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
@@ -64,6 +66,8 @@ def serve() -> None:
     def say(event: str, value: object) -> None:
         replies.write(json.dumps([event, value]) + "\n")
 
+    with suppress(Exception):  # a job will meet the same fault, and report it
+        prepare()
     while True:
         path, skipped = json.loads(requests.get())
         try:
@@ -79,6 +83,15 @@ def serve() -> None:
             else:
                 place = traceback.extract_tb(error.__traceback__)[-1]
                 say("failed", f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})")
+
+
+def load_audio_code() -> None:
+    """Numba takes half a second to start, and does so at the first call of a kernel."""
+    import numpy as np
+
+    from corpus.audio import cuts, vad  # noqa: F401
+
+    vad.Silero()(np.zeros((1, vad.FRAME), np.float32))
 
 
 def _listen(requests: "queue.SimpleQueue[str]") -> None:

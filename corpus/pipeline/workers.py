@@ -18,6 +18,8 @@ from schemas.errors import AswatError
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 # glibc would hand each large array back to the system, and the next clip would fault its pages in again.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+_SERVE = "from corpus.pipeline.worker import serve; serve()"
+_SERVE_WARM = "from corpus.pipeline.worker import serve, load_audio_code; serve(load_audio_code)"
 _ATTEMPTS_PER_ITEM = 3
 _START_UP_SECONDS = 60  # a new worker may first have to compile kernels or load a model
 _LISTENING_SECONDS = 0.02  # replies are read in bunches: waking for each would cost more than a short clip does
@@ -28,12 +30,11 @@ class WorkerFault(AswatError):
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, program: str = _SERVE) -> None:
         environment = _KEEP_MEMORY | os.environ | _ONE_THREAD
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
-        command = [sys.executable, "-P", "-c", "from corpus.pipeline.worker import serve; serve()"]
         self.process = subprocess.Popen(
-            command,
+            [sys.executable, "-P", "-c", program],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -123,8 +124,8 @@ def faults_path(job: Path) -> Path:
 
 
 def warm_up(count: int) -> None:
-    """Start workers ahead of their first job."""
-    _idle.extend(_Worker() for _ in range(count - len(_idle)))
+    """Start workers ahead of their first job, which is likely to be on audio."""
+    _idle.extend(_Worker(_SERVE_WARM) for _ in range(count - len(_idle)))
 
 
 @atexit.register
