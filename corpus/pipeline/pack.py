@@ -3,7 +3,7 @@
 import uuid
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -55,12 +55,12 @@ class Pack:
     def _groups(self, entries: list[Entry], watch: Watched[Request]) -> Iterator[pa.Table]:
         described = pa.schema([field for field in self.schema if field.name not in SOUND.names])
         metadata = pa.Table.from_pylist([entry.metadata for entry in entries], described)
-        reader = _SoundReader()
+        sound_rows = _sound_rows(entry.audio for entry in entries)
         pieces: list[pa.RecordBatch] = []
         owners: list[int] = []
         size = 0
         for number, entry in enumerate(entries):
-            pieces += reader.rows(entry.audio)
+            pieces += next(sound_rows)
             owners += [number] * entry.audio.sound.rows
             size += entry.audio.sound.size
             if len(owners) >= GROUP_ROWS or size >= GROUP_BYTES or number == len(entries) - 1:
@@ -71,29 +71,27 @@ class Pack:
                 pieces, owners, size = [], [], 0
 
 
-class _SoundReader:
+def _sound_rows(sounds: Iterable[Located]) -> Iterator[list[pa.RecordBatch]]:
     """Clips are mostly asked for in the order in which they were written, from a few files at once."""
 
-    def __init__(self) -> None:
-        self._file = lru_cache(32)(self._open)
-        self._group = lru_cache(12)(self._read)
-
-    def rows(self, audio: Located) -> Iterator[pa.RecordBatch]:
-        row, end = audio.sound.first_row, audio.sound.first_row + audio.sound.rows
-        _, starts = self._file(audio.path)
-        while row < end:
-            group = bisect_right(starts, row) - 1
-            piece = self._group(audio.path, group).slice(row - starts[group], end - row)
-            row += len(piece)
-            yield piece
-
-    def _open(self, path: str) -> tuple[pq.ParquetFile, list[int]]:
-        file = pq.ParquetFile(path, page_checksum_verification=True)
+    @lru_cache(32)
+    def opened(path: str) -> tuple[pq.ParquetFile, list[int]]:
+        file = pq.ParquetFile(path, pre_buffer=False)
         return file, [0, *accumulate(file.metadata.row_group(n).num_rows for n in range(file.num_row_groups))]
 
-    def _read(self, path: str, group: int) -> pa.RecordBatch:
-        table = self._file(path)[0].read_row_group(group, SOUND.names, use_threads=False)
+    @lru_cache(12)
+    def read(path: str, group: int) -> pa.RecordBatch:
+        table = opened(path)[0].read_row_group(group, SOUND.names, use_threads=False)
         return table.select(SOUND.names).replace_schema_metadata().combine_chunks().to_batches()[0]
+
+    for path, sound in sounds:
+        row, end, starts = sound.first_row, sound.first_row + sound.rows, opened(path)[1]
+        pieces = []
+        while row < end:
+            group = bisect_right(starts, row) - 1
+            pieces.append(read(path, group).slice(row - starts[group], end - row))
+            row += len(pieces[-1])
+        yield pieces
 
 
 def pack(
