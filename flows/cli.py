@@ -27,3 +27,5 @@ def main() -> None:
     except (AswatError, OSError) as error:
         messages.print(f"Error: {error}", style="red")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or the interpreter would look through them all once more as it ends

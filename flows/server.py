@@ -19,7 +19,11 @@ from schemas.errors import AswatError
 HOST = "127.0.0.1"
 _START_SECONDS = 300  # the first start makes Prefect's database
 _STOP_SECONDS = 10
-_TEMPORARY = {"PREFECT_API_BLOCKS_REGISTER_ON_START": "false"}
+_TEMPORARY = {
+    "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
+    # Nobody watches it live, and a write for each event would take CPU from the workers. It writes all at its end.
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
+}
 # Held in memory, the slot of a run that was killed with its server would never be freed, and no run would start again.
 _LASTING = {"PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": "prefect.server.concurrency.lease_storage.filesystem"}
 
