@@ -58,6 +58,25 @@ def test_files_that_crash_or_hang_a_worker_are_isolated(data, tmp_path, monkeypa
     assert (tmp_path / "clips" / "six" / "1_NO_blink.flac.failed").exists()
 
 
+def test_a_part_is_deleted_once_packed_and_a_build_stopped_there_renders_nothing_again(data, tmp_path):
+    copy_digits(data, tmp_path / "clips")
+    recipe, waiting = write_recipe(tmp_path, augment={"speed": [0.9]}), tmp_path / "out" / "private" / "cache" / "audio"
+    parts, steps = [], set()
+
+    def stop_after_packing(step, done, total):
+        if step == "pack":
+            parts.append(len(list(waiting.glob("part-*"))))
+            if done:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        corpus.build(recipe, tmp_path / "out", workers=1, progress=stop_after_packing)
+    assert parts == [2, 0]
+    corpus.build(recipe, tmp_path / "out", workers=1, progress=lambda step, *_: steps.add(step))
+    assert not steps & {"render", "pack"}
+    assert corpus.verify(tmp_path / "out") == {"v1": []}
+
+
 def test_a_file_that_is_written_during_the_build_waits_for_the_next(data, tmp_path):
     clips = copy_digits(data, tmp_path / "clips")
     with planned(write_recipe(tmp_path), tmp_path / "out") as plan:
