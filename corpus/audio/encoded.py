@@ -1,7 +1,7 @@
 """A finished clip and its copies, as the columns of a release that come from the sound."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from corpus.audio.augment import copies
 from corpus.audio.flac import encode_flac
@@ -10,10 +10,15 @@ from corpus.audio.preprocess import Finished
 from schemas.processing import Audio, Augmentation
 
 
+class StoredAudio(TypedDict):
+    bytes: bytes
+    path: str
+
+
 class SoundRow(NamedTuple):
     id: str
     parent_id: str | None
-    audio: dict[str, bytes | str]
+    audio: StoredAudio
     duration: float
     loudness_lufs: float
     denoised: bool
@@ -21,7 +26,7 @@ class SoundRow(NamedTuple):
 
 
 def encoded(row_id: str, clip: Finished, rate: int, parent: str | None = None, made_by: str | None = None) -> SoundRow:
-    audio: dict[str, bytes | str] = {"bytes": encode_flac(clip.samples, rate), "path": f"{row_id}.flac"}
+    audio = StoredAudio(bytes=encode_flac(clip.samples, rate), path=f"{row_id}.flac")
     seconds = len(clip.samples) / rate
     return SoundRow(row_id, parent, audio, seconds, round(clip.loudness_lufs, 2), clip.denoised, made_by)
 

@@ -10,6 +10,7 @@ import soundfile
 from corpus.audio.samples import Samples
 
 _LEVELS = (None, 3 / 8, 1, 0)  # libFLAC's default, then others that give the same samples in other bytes
+_STREAM_INFO_BYTES = 42
 _SYNC = re.compile(rb"\xff[\xf8\xf9]")
 
 
@@ -26,9 +27,14 @@ def encode_flac(samples: Samples, sample_rate: int) -> bytes:
     return content
 
 
+def stream_info(content: bytes) -> bytes:
+    """The rate, the length and a checksum of the samples: it tells clips apart as well as all their bytes do."""
+    return content[:_STREAM_INFO_BYTES]
+
+
 def _has_false_header(content: bytes, samples: int) -> bool:
     frames = -(-samples // int.from_bytes(content[10:12]))
-    starts = [match.start() for match in _SYNC.finditer(content, 42)]  # past the stream's own header
+    starts = [match.start() for match in _SYNC.finditer(content, _STREAM_INFO_BYTES)]
     return len(starts) > frames and sum(_is_header(content[at : at + 16].ljust(16)) for at in starts) > frames
 
 

@@ -9,6 +9,7 @@ import msgspec
 import pyarrow as pa
 
 from corpus.audio.encoded import SoundRow
+from corpus.audio.flac import stream_info
 from corpus.files import flush_to_disk
 from corpus.pipeline.sounds import Sound
 from corpus.release.shards import GROUP_BYTES, GROUP_ROWS, open_writer
@@ -26,12 +27,12 @@ class PartWriter:
     def add(self, key: str, rows: Iterable[SoundRow]) -> None:
         first, size, digest = self._rows, 0, hashlib.sha256()
         for row in rows:
-            encoded = msgspec.msgpack.encode(row)
-            digest.update(encoded)
-            size += len(encoded)
+            flac = row.audio["bytes"]
+            digest.update(msgspec.msgpack.encode(row._replace(audio={**row.audio, "bytes": stream_info(flac)})))
+            size += len(flac)
             self._rows += 1
             self._held.append(row)
-            self._held_bytes += len(encoded)
+            self._held_bytes += len(flac)
             if len(self._held) >= GROUP_ROWS or self._held_bytes >= GROUP_BYTES:
                 self._flush()
         self.sounds.append(Sound(key, digest.hexdigest()[:32], first, self._rows - first, size))

@@ -1,25 +1,23 @@
 """A build from its plan to its release: analyse, assign, render, text, pack, publish."""
 
-from collections import Counter
 from datetime import UTC, datetime
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
-from corpus.audit.losses import hours_by_reason
 from corpus.ingest.sources.erasing import erase_copies
 from corpus.pipeline.analyse import analyse
-from corpus.pipeline.assign import assign, known_speaker
+from corpus.pipeline.assign import assign
 from corpus.pipeline.batches import Batches
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.consent import Withheld, mark_withdrawals
-from corpus.pipeline.ledger import Ledger
 from corpus.pipeline.limits import check_rejections, check_shrinkage
 from corpus.pipeline.pack import Entry, pack
 from corpus.pipeline.render import render
-from corpus.pipeline.rows import describe, is_withheld, metadata_row, origin_of, published_speaker_ids
+from corpus.pipeline.rows import describe, metadata_row, origin_of, published_speaker_ids
 from corpus.pipeline.screen import screen
 from corpus.pipeline.sounds import SoundIndex
 from corpus.pipeline.store import Store
+from corpus.pipeline.summarise import summarise
 from corpus.pipeline.survey import Survey
 from corpus.pipeline.takes import select_takes
 from corpus.pipeline.traces import note_unpublished
@@ -93,7 +91,7 @@ def run_steps(
     unchanged = last if last and intact and is_same_release(last.manifest, description, list(files)) else None
     manifest = _publish(folder, register, description, files, clips, unchanged)
     index.tidy({path.name for path in files.values()}, {Path(shard.path).name for shard in manifest.shards})
-    return _summarise(manifest, not unchanged, folder, clips, seconds_in, ledger, recipe)
+    return summarise(manifest, not unchanged, folder, clips, seconds_in, ledger, recipe)
 
 
 def _publish(
@@ -125,61 +123,3 @@ def _publish(
     register.last_version = version
     save_register(folder, register)
     return manifest
-
-
-def _summarise(
-    manifest: Manifest,
-    changed: bool,
-    folder: CorpusFolder,
-    clips: list[Clip],
-    seconds_in: float,
-    ledger: Ledger,
-    recipe: Recipe,
-) -> Summary:
-    published = {clip.source for clip in clips}
-    rejected = ledger.rejected_files(published)
-    left_out = rejected + ledger.rejected_parts(published)
-    return Summary(
-        name=manifest.name,
-        version=manifest.version,
-        changed=changed,
-        path=str(folder.latest),
-        files_found=ledger.files_found,
-        files_published=len(published),
-        files_rejected=len(rejected),
-        hours_in=round(seconds_in / 3600, 6),
-        hours_out=round(sum(split.seconds for split in manifest.splits.values()) / 3600, 6),
-        hours_rejected=hours_by_reason(left_out, ledger.decoded),
-        clips=len(clips),
-        copies=sum(split.copies for split in manifest.splits.values()),
-        speakers=len({clip.pseudonym for clip in clips} - {None}),
-        splits=manifest.splits,
-        rejects=dict(Counter(notice.kind for notice in left_out).most_common()),
-        flags=dict(Counter(notice.kind for notice in ledger.flags()).most_common()),
-        notes=_split_notes(manifest, clips, recipe) + _draft_notes(clips, folder),
-    )
-
-
-def _draft_notes(clips: list[Clip], folder: CorpusFolder) -> list[str]:
-    held = sum(is_withheld(clip) for clip in clips if clip.utterance.text)
-    advice = f"have no text until a person confirms their drafts: run `aswat review {folder.root}`, then build."
-    return [f"In validation and test, {held:,} clips {advice}"] if held else []
-
-
-def _split_notes(manifest: Manifest, clips: list[Clip], recipe: Recipe) -> list[str]:
-    notes, shares = [], recipe.splits.shares
-    if manifest.split_by == "recording" and len(shares) > 1:
-        known = "Too few speakers are" if any(map(known_speaker, clips)) else "No speakers are"
-        notes.append(f"{known} known, so the splits are by recording: one voice may be in both train and test.")
-    elif any(not known_speaker(clip) and clip.split != "train" for clip in clips):
-        notes.append("Clips of unknown speakers are split by recording: their voices may be in both train and test.")
-    if empty := [split for split in shares if split not in manifest.splits]:
-        notes.append(f"There is too little to fill every split, so this one is left out: {', '.join(empty)}.")
-    elif not recipe.splits.listed:
-        total = sum(split.seconds for split in manifest.splits.values())
-        if any(abs(manifest.splits[split].seconds / total - share) > 0.05 for split, share in shares.items()):
-            notes.append(
-                "The splits are over 5 points off the asked shares: speakers aren't divided, and keep their split"
-                " until a build with --resplit."
-            )
-    return notes

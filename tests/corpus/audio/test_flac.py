@@ -4,7 +4,7 @@ import av
 import numpy as np
 import soundfile
 
-from corpus.audio.flac import decode_flac, encode_flac
+from corpus.audio.flac import decode_flac, encode_flac, stream_info
 
 RATE = 16000
 
@@ -12,6 +12,14 @@ RATE = 16000
 def plainly_encoded(pcm):
     soundfile.write(buffer := io.BytesIO(), pcm, RATE, format="FLAC")
     return buffer.getvalue()
+
+
+def test_the_stream_info_changes_with_the_last_bit_of_one_sample():
+    sound = np.random.default_rng(0).integers(-3000, 3000, RATE) / np.float32(32767)
+    other = sound.copy()
+    other[9000] += 1 / 32767
+    assert stream_info(encode_flac(sound, RATE)) == stream_info(encode_flac(sound.copy(), RATE))
+    assert stream_info(encode_flac(sound, RATE))[-16:] != stream_info(encode_flac(other, RATE))[-16:]
 
 
 def test_sound_whose_bytes_look_like_a_frame_header_is_encoded_another_way():
