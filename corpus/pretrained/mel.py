@@ -4,21 +4,23 @@ from functools import cache
 
 import numpy as np
 
-from corpus.audio.samples import Samples
+from corpus.audio.samples import Samples, power
 
 RATE = 16000
 WINDOW, HOP = 400, 160
-FRAMES_PER_SECOND = RATE // HOP
 
 
-def frames_of(samples: Samples) -> Samples:
-    return np.lib.stride_tricks.sliding_window_view(samples, WINDOW)[::HOP]
+def at_level(samples: Samples, level: float) -> Samples:
+    """Without an offset, and with this root mean square, so that no model hears how loud a clip was recorded."""
+    samples = samples - samples.mean()
+    return samples * np.float32(level / max(np.sqrt(power(samples)), 1e-6))
 
 
 def mel_power(samples: Samples, bands: int) -> Samples:
     """A row for every 10 ms, the first centred on the first sample."""
     taper = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
-    spectra = np.fft.rfft(frames_of(np.pad(samples, WINDOW // 2, "reflect")) * taper)
+    frames = np.lib.stride_tricks.sliding_window_view(np.pad(samples, WINDOW // 2, "reflect"), WINDOW)[::HOP]
+    spectra = np.fft.rfft(frames * taper)
     return (spectra.real**2 + spectra.imag**2).astype(np.float32, copy=False) @ _slaney_bank(bands)
 
 

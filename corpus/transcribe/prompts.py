@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpus.transcribe.letters import letters_of
-from corpus.transcribe.placing import MISHEARD, likeness
+from corpus.transcribe.likeness import MISHEARD, letters_of, likeness
 from schemas.heard import Heard
 
 _SURE = 0.9

@@ -13,7 +13,7 @@ from corpus.audio import vad
 from corpus.audio.samples import Samples
 from corpus.pretrained.mel import RATE
 from corpus.transcribe.inventions import has_loop, is_invented, without_loops
-from corpus.transcribe.letters import letters_of
+from corpus.transcribe.likeness import letters_of
 from corpus.transcribe.whisper import FULL_SECONDS, Decoded, Whisper, load_whisper
 from schemas.heard import Heard, Word
 from schemas.listening import Transcribe

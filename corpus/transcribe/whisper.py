@@ -9,8 +9,8 @@ import numpy as np
 import regex
 from tokenizers import Tokenizer
 
-from corpus.audio.samples import Samples, power
-from corpus.pretrained.mel import RATE, mel_power
+from corpus.audio.samples import Samples
+from corpus.pretrained.mel import RATE, at_level, mel_power
 from corpus.transcribe.models import ready, uses_gpu
 from schemas.errors import AswatError
 from schemas.heard import Word
@@ -103,8 +103,7 @@ class Whisper:
         )
 
     def _spectrum(self, clip: Samples, seconds: int) -> Samples:
-        clip = clip - clip.mean()
-        padded = np.pad(clip * np.float32(_LEVEL / max(np.sqrt(power(clip)), 1e-6)), (0, seconds * RATE - len(clip)))
+        padded = np.pad(at_level(clip, _LEVEL), (0, seconds * RATE - len(clip)))
         levels = np.log10(np.maximum(mel_power(padded, self._model.n_mels)[:-1], 1e-10))
         return (np.maximum(levels, levels.max() - 8).T + 4) / 4
 

@@ -19,7 +19,7 @@ from schemas.records import Utterance
 
 def align_texts(listening: Listening, takes: Sequence[Take], settings: Transcribe) -> Clips:
     audio, passes = listening.recipe.audio, listening.passes
-    version = key_of(analysis_version(), code_version("pretrained", "transcribe"), audio.vad)
+    version = key_of(analysis_version(), code_version("pretrained", "transcribe/align"), audio.vad)
     outlined = passes.run("outline", Outline, FindGaps(audio), version, {t: passes.whole(t) for t in takes})
     outlines = {take: outline for take, (outline,) in outlined.items()}
     passages = {take: [Excerpt(span) for span in outline.passages] for take, outline in outlines.items()}
@@ -27,7 +27,7 @@ def align_texts(listening: Listening, takes: Sequence[Take], settings: Transcrib
         take: passes.whole(take, Script(take.lines, take.utterances[0].buckwalter, outlines[take], heard))
         for take, heard in listening.hear(passages, settings, timed=True).items()
     }
-    version = key_of(version, listening.hearing_version, audio.padding_seconds, audio.max_seconds)
+    version = key_of(version, listening.hearing_version, code_version("text"), audio.padding_seconds, audio.max_seconds)
     work, prepare = Align(audio, settings), partial(prepare_recogniser, settings)
     alignments = passes.run("align", Alignment, work, version, scripts, prepare)
     return listening.cut({take: _sentences(listening, take, alignment) for take, (alignment,) in alignments.items()})

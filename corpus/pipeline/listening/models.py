@@ -41,4 +41,4 @@ def published_settings(recipe: Recipe) -> dict[str, dict[str, Any]]:
 
 def models_version(recipe: Recipe) -> str:
     settings = published_settings(recipe)
-    return key_of(settings, code_version("pretrained", *settings)) if settings else ""
+    return key_of(settings, code_version("pretrained", "transcribe", "transcribe/align", "voices")) if settings else ""

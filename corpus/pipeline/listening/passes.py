@@ -110,8 +110,8 @@ class Passes:
 
     def tidy(self) -> None:
         """A model's work is dear, so it stays as long as its recording does, whatever the settings become."""
-        for table in filter(None, (self.store.table(step, object) for step in TABLES)):
-            recordings = {take.content.recording_id for take in self.analyses}
+        recordings = {take.content.recording_id for take in self.analyses}
+        for table in (self.store.table(step, object) for step in TABLES):
             table.keep_only({key for key in table if key.partition("/")[0] in recordings})
 
     def _prepared(self, prepare: Callable[[], int | None]) -> Batches:

@@ -35,12 +35,7 @@ def tell_voices(listening: Listening, clips: Clips, settings: Voices) -> Clips:
     voiced: Clips = {take: [] if take in asked else own for take, own in clips.items()}
     parts: dict[Take, list[Utterance]] = {}
     for take, found in turns.items():
-        for clip in clips[take]:
-            described = clip.utterance.text or clip.utterance.label or take.recording.segment == "never"
-            if described or len(spans := cut_at_turns(clip.span_ms, found)) == 1:
-                voiced[take].append(clip)
-            else:
-                parts.setdefault(take, []).extend(replace(clip.utterance, span_ms=span) for span in spans)
+        voiced[take], parts[take] = _divided(clips[take], found)
     for take, own in listening.cut(parts).items():
         voiced[take] += own
     for take, found in turns.items():
@@ -49,6 +44,18 @@ def tell_voices(listening: Listening, clips: Clips, settings: Voices) -> Clips:
             if not clip.utterance.speaker:
                 listening.ledger.flag(clip.source + clip.part, "no_clear_voice", "no one voice holds most of it")
     return voiced
+
+
+def _divided(clips: list[Clip], turns: list[Turn]) -> tuple[list[Clip], list[Utterance]]:
+    """The clips that stay whole, and the parts of the others."""
+    whole, parts = [], []
+    for clip in clips:
+        described = clip.utterance.text or clip.utterance.label or clip.take.recording.segment == "never"
+        if described or len(spans := cut_at_turns(clip.span_ms, turns)) == 1:
+            whole.append(clip)
+        else:
+            parts += [replace(clip.utterance, span_ms=span) for span in spans]
+    return whole, parts
 
 
 def _needs_voices(take: Take, clips: list[Clip]) -> bool:

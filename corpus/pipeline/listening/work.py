@@ -94,7 +94,7 @@ class FindGaps(_OfWholeTakes):
     audio: Audio
 
     def answer(self, request: Request, _: None, pulse: Pulse, /) -> object:
-        from corpus.transcribe.outline import outline
+        from corpus.transcribe.align.outline import outline
 
         return outline(request.path, _scan(request, self.audio, pulse), pulse)
 
@@ -125,7 +125,7 @@ class Align(_OfWholeTakes):
     settings: Transcribe
 
     def answer(self, request: Request, script: Script, pulse: Pulse, /) -> object:
-        from corpus.transcribe.alignment import align
+        from corpus.transcribe.align.alignment import align
 
         def hear_again(asked: Sequence[tuple[SpanMs, tuple[str, ...]]]) -> list[Heard]:
             stream = _read(request, [Excerpt(*one) for one in asked], pulse)

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.transcribe.anchors import find_anchors
-from corpus.transcribe.lattice import Options, chances
+from corpus.transcribe.align.anchors import find_anchors
+from corpus.transcribe.align.lattice import Options, chances
 
 GAPS = 7
 PLACE = st.tuples(st.integers(0, GAPS - 2), st.integers(1, 3), st.floats(-4, 4))
@@ -42,12 +42,12 @@ def test_chances_are_those_of_trying_every_way(places, seed):
 
 @given(st.text("ابت", max_size=80), st.text("ابت", max_size=80))
 def test_anchors_never_go_back(text, heard):
-    anchors = find_anchors(text, heard)
+    anchors = find_anchors(text, heard).T
     assert (np.diff(anchors, axis=0) >= 0).all()
     assert all(text[a : a + 6] == heard[b : b + 6] for a, b in anchors[1:-1])
 
 
 def test_anchors_step_over_speech_that_is_not_in_the_text():
     letters = "".join(np.random.default_rng(0).choice(list("ابتجدرسعفكلمنهوي"), 900))
-    in_text, in_heard = find_anchors(letters[:300] + letters[600:], letters).T
+    in_text, in_heard = find_anchors(letters[:300] + letters[600:], letters)
     assert np.interp([100, 400], in_text, in_heard).tolist() == [100, 700]

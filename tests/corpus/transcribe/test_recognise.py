@@ -5,7 +5,7 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.transcription import no_speech
 from corpus.pretrained.mel import RATE, _slaney_bank
 from corpus.text import fold
-from corpus.transcribe.letters import letters_of
+from corpus.transcribe.likeness import letters_of
 from corpus.transcribe.recognise import recognise
 from schemas.heard import Heard
 from schemas.listening import Transcribe

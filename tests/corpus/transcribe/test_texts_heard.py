@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.transcribe.align.script import sentences_of
 from corpus.transcribe.inventions import has_loop, is_invented, without_loops
-from corpus.transcribe.letters import letters_of
-from corpus.transcribe.script import sentences_of
+from corpus.transcribe.likeness import letters_of
 
 LONG = "ذهبنا إلى السوق في الصباح الباكر واشترينا خبزا"
 WORDS = st.sampled_from(["شلونك", "اليوم", "زين", "هواية", "باب", "سد"])

@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.transcribe.track import track_of
+from corpus.transcribe.align.track import track_of
 from schemas.heard import Gap, Heard, Outline, Word
 
 

@@ -5,16 +5,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
-from corpus.transcribe.anchors import find_anchors
-from corpus.transcribe.track import Track
+from corpus.transcribe.align.anchors import find_anchors
+from corpus.transcribe.align.track import Track
+from corpus.transcribe.likeness import MISHEARD, likeness
 
 _MARGIN, _FARTHEST = 30, 300  # letters beyond the anchors around a sentence, and from the anchor next to it
 _PACES = (0.3, 2.5)  # the least and most time that a sentence may take, against the recording's pace
 _PACE_SPREAD = 0.35
-_PER_LETTER, _PER_EDIT = 0.5, 1.5  # half of what they would be if Whisper erred letter by letter
-MISHEARD = -3.0  # the log-odds that Whisper skips a whole sentence, or writes something else for it
 _MOST_PLACES = 300
 
 
@@ -30,14 +28,9 @@ class Places(NamedTuple):
         return Places(*(column[kept] for column in self))
 
 
-def likeness(letters: str, heard: str) -> float:
-    """The log-odds that what was heard is this text, and not some other."""
-    return _PER_LETTER * (len(letters) + len(heard)) - _PER_EDIT * Levenshtein.distance(letters, heard)
-
-
 def find_places(sentences: Sequence[str], track: Track) -> Iterator[Places]:
     """Of each sentence, given as its letters."""
-    in_text, in_track = find_anchors("".join(sentences), track.letters).T
+    in_text, in_track = find_anchors("".join(sentences), track.letters)
     for letters, end in zip(sentences, accumulate(map(len, sentences)), strict=True):
         near = (_gaps_near(position, in_text, in_track, track) for position in (end - len(letters), end))
         firsts, lasts = (grid.ravel() for grid in np.meshgrid(*near))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.transcribe.letters import letters_of
-from corpus.transcribe.pauses import ending_chances
+from corpus.transcribe.align.pauses import ending_chances
+from corpus.transcribe.likeness import letters_of
 from schemas.heard import Gap, Heard, Outline
 
 _USUAL_PACE = 8.0

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from corpus.transcribe.anchors import find_anchors
-from corpus.transcribe.placing import likeness
-from corpus.transcribe.track import Track
+from corpus.transcribe.align.anchors import find_anchors
+from corpus.transcribe.align.track import Track
+from corpus.transcribe.likeness import likeness
 
 # Shares of the longest clip: of a sentence that stays whole, by its speech alone; and of a part, with its pauses.
 _WHOLE, _PART = 0.7, 0.55
@@ -24,11 +24,13 @@ def within_limit(sentences: Sequence[str], letters_of: Callable[[str], str], tra
     if all(sum(map(len, own)) <= whole for own in spellings):
         return list(sentences)
     text = "".join(word for own in spellings for word in own)
-    in_text, in_track = find_anchors(text, track.letters).T
+    word_ends = np.cumsum([len(word) for own in spellings for word in own])
+    nearest = np.searchsorted(track.positions, np.interp(word_ends, *find_anchors(text, track.letters)))
+    gap_near = dict(zip(word_ends.tolist(), nearest.tolist(), strict=True))
 
     def odds_of_pause(position: int) -> float:
-        near = np.searchsorted(track.positions, np.interp(position, in_text, in_track)) + _NEARBY
-        return max(_meeting(text, position, track, gap) for gap in near.clip(0, len(track.gaps) - 1))
+        near = (gap_near[position] + _NEARBY).clip(0, len(track.gaps) - 1)
+        return max(_meeting(text, position, track, gap) for gap in near)
 
     parts, offset = [], 0
     for sentence, own in zip(sentences, spellings, strict=True):

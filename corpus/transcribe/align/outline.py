@@ -11,7 +11,7 @@ from corpus.audio.segment import runs
 from corpus.audio.vad import FRAME_SECONDS
 from corpus.pretrained.excerpts import Sound
 from corpus.pretrained.mel import HOP
-from corpus.transcribe.pauses import ending_chances
+from corpus.transcribe.align.pauses import ending_chances
 from schemas.heard import Gap, Outline, SpanMs
 
 _STEP_MS = 10  # the scan's frames are too coarse for a pause of 50 ms

@@ -12,14 +12,14 @@ from rapidfuzz.distance.Levenshtein import normalized_distance
 
 from corpus.text.buckwalter import from_buckwalter
 from corpus.text.profiles import fold
-from corpus.transcribe.lattice import Options, chances
-from corpus.transcribe.letters import letters_of
-from corpus.transcribe.long_sentences import within_limit
-from corpus.transcribe.outline import between
-from corpus.transcribe.pauses import ending_chances
-from corpus.transcribe.placing import MISHEARD, Places, find_places, likeness
-from corpus.transcribe.script import sentences_of
-from corpus.transcribe.track import Track, track_of
+from corpus.transcribe.align.lattice import Options, chances
+from corpus.transcribe.align.long_sentences import within_limit
+from corpus.transcribe.align.outline import between
+from corpus.transcribe.align.pauses import ending_chances
+from corpus.transcribe.align.placing import Places, find_places
+from corpus.transcribe.align.script import sentences_of
+from corpus.transcribe.align.track import Track, track_of
+from corpus.transcribe.likeness import MISHEARD, letters_of, likeness
 from schemas.heard import Alignment, Heard, Outline, Placed, SpanMs
 from schemas.processing import Audio
 

@@ -10,7 +10,7 @@ _MOST_MATCHES = 16  # of one stretch of letters; a refrain must not make the wor
 
 
 def find_anchors(text: str, heard: str) -> np.ndarray:
-    """Rows of a position in each: the longest chain of shared stretches that rises in both, with both ends added."""
+    """Two rows, of positions in each: the longest chain of shared stretches that rises in both, and the ends."""
     places = defaultdict(list)
     for position in range(len(heard) - _LETTERS + 1):
         places[heard[position : position + _LETTERS]].append(position)
@@ -28,4 +28,4 @@ def find_anchors(text: str, heard: str) -> np.ndarray:
     while chain:
         anchors.append(chain[:2])
         chain = chain[2]
-    return np.array([(0, 0), *reversed(anchors)])
+    return np.array([(0, 0), *reversed(anchors)]).T.copy()  # or every search would copy its row
