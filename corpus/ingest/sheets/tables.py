@@ -1,6 +1,7 @@
 """A sheet's cells as the text that was typed, from CSV, TSV, Excel, JSON or Parquet."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,7 +47,7 @@ def read_tables(path: Path, name: str, own: OwnHeaders, max_rows: int) -> list[T
         _check_size(name, sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")) - 1, max_rows)
     lines = read_lines(path)
     if suffix in RECORD_FILES:
-        return [_from_json(name, path, lines)]
+        return [_from_json(name, path, lines, own)]
     if any("\0" in line for line in lines[:5]):
         raise AswatError(f"{name} is not text in UTF-8, UTF-16 with a BOM or Windows-1256; save it as CSV UTF-8")
     top = list(islice(filter(str.strip, lines), _HEADER_WITHIN))
@@ -99,7 +100,7 @@ def _from_workbook(name: str, path: Path, own: OwnHeaders, max_rows: int) -> Ite
             yield table
 
 
-def _from_json(name: str, path: Path, lines: list[str]) -> Table:
+def _from_json(name: str, path: Path, lines: list[str], own: OwnHeaders) -> Table:
     decode = json.JSONDecoder(parse_int=str, parse_float=str).decode  # 1e3 and 1.50 stay as they were typed
     top = list(islice(filter(str.strip, lines), 5))
     is_array = bool(top) and top[0].lstrip().startswith("[")
@@ -116,6 +117,12 @@ def _from_json(name: str, path: Path, lines: list[str]) -> Table:
 
     table = _from_records(name, path, records())
     table.fault = next(iter(faults), None)
+    if faults and not table.header:
+        # Other programs' files are passed over, but a broken sheet must not be: it may record who refused.
+        keys = list(dict.fromkeys(re.findall(r'"([^"\n]{1,200})"\s*:', "\n".join(lines[:1000]))))
+        fields = find_columns(keys, own).keys()
+        if fields & {"path", "speaker"} and len(fields & {"path", "speaker", "text", "consent"}) > 1:
+            table.header = keys
     return table
 
 

@@ -84,6 +84,11 @@ def test_an_erased_recordings_row_goes_from_our_copy_of_its_sheet(put, plan, tmp
         assert (stretches(result, *FIELDS), result.flagged) == ([EXPECTED["b.wav"]], [])
 
 
+def test_another_programs_broken_json_is_passed_over(put, plan):
+    put("a.wav", others={"settings.json": '{"path": "x", "name": "y", // a comment\n}'})
+    assert len(plan().recordings) == 1
+
+
 def test_a_consent_sheet_that_was_emptied_stops_no_build(put, plan, tmp_path):
     sheets = {f"{name}/s.csv": f"path,consent\n{name}.wav,yes" for name in "ab"}
     shutil.make_archive(tmp_path / "in", "zip", put("a/a.wav", "b/b.wav", others=sheets))
@@ -140,6 +145,8 @@ def test_a_cell_may_hold_several_lines(put, plan):
     [
         ("s.csv", "path,text,consent\na.wav,one, yes,no", "s.csv, line 2: 4 cells under 3 headers"),
         ("s.jsonl", '{"path": "a.wav", "text": "x"}\n{"path": ', "s.jsonl, line 2: not valid JSON"),
+        ("s.json", '[{"path": "a.wav", "consent": "no"},]', "s.json, line 1: not valid JSON"),
+        ("s.json", '[{"speaker": "Ali", "consent": "no"},]', "s.json, line 1: not valid JSON"),
         ("s.jsonl", '# clips\n{"path": "a.wav", "text": "x"}', "s.jsonl, line 1: not valid JSON"),
         ("s.xlsx", "PK not a workbook", "s.xlsx is not a readable workbook"),
         ("s.csv", "path,text\na.wav,x".encode("utf-16-le"), "save it as CSV UTF-8"),
