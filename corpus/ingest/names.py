@@ -3,55 +3,10 @@
 import re
 import unicodedata
 
-AUDIO = frozenset(
-    [
-        ".wav",
-        ".wave",
-        ".flac",
-        ".mp3",
-        ".mp2",
-        ".mpga",
-        ".ogg",
-        ".oga",
-        ".opus",
-        ".spx",
-        ".m4a",
-        ".m4b",
-        ".aac",
-        ".amr",
-        ".awb",
-        ".wma",
-        ".webm",
-        ".weba",
-        ".aif",
-        ".aiff",
-        ".aifc",
-        ".au",
-        ".caf",
-        ".sph",
-        ".w64",
-        ".rf64",
-        ".wv",
-        ".ape",
-        ".ac3",
-        ".gsm",
-        ".mka",
-        ".3ga",
-        ".3gp",
-        ".3gpp",
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".mkv",
-        ".avi",
-        ".wmv",
-        ".mpg",
-        ".mpeg",
-        ".mts",
-        ".flv",
-        ".ogv",
-    ]
-)
+_SOUND = """wav wave flac mp3 mp2 mpga ogg oga opus spx m4a m4b aac amr awb wma webm weba aif aiff aifc au caf
+sph w64 rf64 wv ape ac3 gsm mka 3ga"""
+_VIDEO = "3gp 3gpp mp4 m4v mov mkv avi wmv mpg mpeg mts flv ogv"
+AUDIO = frozenset(f".{ending}" for ending in f"{_SOUND} {_VIDEO}".split())
 WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 RECORD_FILES = frozenset({".jsonl", ".ndjson", ".json"})
 SHEETS = WORKBOOKS | RECORD_FILES | {".csv", ".tsv", ".tab", ".psv", ".parquet"}

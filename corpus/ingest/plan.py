@@ -12,7 +12,7 @@ from corpus.ingest.people.casting import Cast, cast_speakers
 from corpus.ingest.reading import Reading, read_source
 from corpus.ingest.recipes.errors import suggestion
 from corpus.ingest.recipes.loading import source_problems
-from corpus.ingest.sheets.headers import find_columns, header_key
+from corpus.ingest.sheets.headers import find_columns, header_key, without_numbers
 from corpus.ingest.sheets.joining import NO_SUCH_FILE
 from corpus.ingest.sheets.tables import Table, read_tables
 from corpus.ingest.sources.copies import Copies
@@ -83,7 +83,7 @@ def _not_speech(recipe: Recipe) -> list[str]:
 
 
 def _speaker_tabs(path: Path, source: Source, recipe: Recipe) -> list[Table]:
-    own = {field: header for field, header in source.columns.items() if not header.isdecimal()}
+    own = without_numbers(source.columns)
     tables = read_tables(path, path.name, own, recipe.limits.max_sheet_rows)
     fields = [find_columns(table.header, own).keys() for table in tables]
     keyed = [

@@ -102,7 +102,7 @@ def _gaps(source: Source, path: str, sheets: list[Sheet], fits: bool) -> list[tu
     if fits and not sheets:
         return gaps
     sheet = next((sheet for sheet in sheets if sheet.named or path.startswith(f"{sheet.folder}/")), None)
-    sheet = sheet or next((sheet for sheet in sheets if sheet.layout == "Kaldi"), None)
+    sheet = sheet or next((sheet for sheet in sheets if sheet.is_layout), None)
     if sheet and sheet.layout == COMMON_VOICE:
         gaps.append(("not_validated", f"Common Voice does not list it in {sheet.name}"))
     elif sheet:

@@ -5,6 +5,7 @@ import unicodedata
 
 _LETTERS = str.maketrans("ةىیکٱ", "هييكا", "ـ")
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫", "01234567890123456789.")
+_ARABIC_LETTER = re.compile("[\u0621-\u064a]")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -17,6 +18,10 @@ def fold(text: str) -> str:
 def plain_digits(text: str) -> str:
     """Arabic and Persian digits and the Arabic decimal sign as ASCII."""
     return text if text.isascii() else text.translate(_DIGITS)
+
+
+def has_arabic(text: str) -> bool:
+    return bool(_ARABIC_LETTER.search(text))
 
 
 def name_key(name: str) -> str:

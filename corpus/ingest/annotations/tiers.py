@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from corpus.ingest.annotations.cues import Cue, with_speakers
-from corpus.speakers.spelling import fold
+from corpus.speakers.spelling import fold, has_arabic
 from corpus.speakers.vocabulary import terms
 
 _PAUSES = {"sil", "sp", "silent", "silence", "<sil>", "<p:>", "<eps>", "#", "_"}
-_ARABIC = re.compile("[\u0621-\u064a]")
 _WORD_GAP_MS, _PHRASE_MS = 200, 15_000
 
 
@@ -105,7 +104,7 @@ def _repeats(tier: Tier, other: Tier) -> bool:
 
 
 def _is_arabic(tier: Tier) -> bool:
-    return sum(bool(_ARABIC.search(cue.text or "")) for cue in tier.cues) > len(tier.cues) / 2
+    return sum(has_arabic(cue.text or "") for cue in tier.cues) > len(tier.cues) / 2
 
 
 def _phrases(words: list[Cue]) -> list[Cue]:

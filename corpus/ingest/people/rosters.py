@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from corpus.ingest.people.persons import People
+from corpus.ingest.sheets.headers import without_numbers
 from corpus.ingest.sheets.rows import Row, Sheet, speaker_column, to_sheet
 from corpus.ingest.sheets.tables import Table
 from corpus.speakers.spelling import name_key
@@ -24,7 +25,7 @@ def read_roster(
     table: Table, source: Source, scope: str, everyone: Mapping[str, People], extras: Collection[str]
 ) -> Roster | None:
     """None if the table has no column of speakers."""
-    own = {field: header for field, header in source.columns.items() if not header.isdecimal()}
+    own = without_numbers(source.columns)
     column = speaker_column(table, own, lambda cell: everyone[scope].find(cell) is not None)
     if column is None:
         return None

@@ -1,18 +1,15 @@
 """The last step of planning: drafts become utterances, with their speakers' traits and consent."""
 
-import re
-
 from corpus.ingest.drafts import Draft
 from corpus.ingest.names import composed
 from corpus.ingest.people.persons import People, Person
 from corpus.ingest.people.traits import UNKNOWN, Translator
 from corpus.ingest.reading import Reading
 from corpus.ingest.sheets.rows import EXTRA
+from corpus.speakers.spelling import has_arabic
 from corpus.speakers.vocabulary import TRAITS
 from schemas.recipe import Recipe
 from schemas.records import Speaker, Traits, Utterance
-
-_ARABIC = re.compile("[\u0621-\u064a]")
 
 
 def finish_drafts(
@@ -38,7 +35,7 @@ def finish_drafts(
             channel=draft.channel,
             speaker=speakers.get(id(person)),
             text=text or words.get(label or "") or None,
-            buckwalter=reading.source.buckwalter and text is not None and not _ARABIC.search(text),
+            buckwalter=reading.source.buckwalter and text is not None and not has_arabic(text),
             label=label,
             traits=known[key],
             consent=people.consents(person, draft.cells),

@@ -56,7 +56,7 @@ def _layouts(survey: Survey) -> Iterator[str]:
         kind = sheet.layout if "path" in sheet.headers else "speaker sheet"
         fields = ", ".join(name if name == header else f"{name} ({header})" for name, header in sheet.headers.items())
         private = f"; kept private: {some(sheet.other_headers, 8)}" if sheet.other_headers else ""
-        yield f"{kind} {sheet.name}, {len(sheet.rows):,} rows" + (f": {fields}{private}" if kind != "Kaldi" else "")
+        yield f"{kind} {sheet.name}, {len(sheet.rows):,} rows" + ("" if sheet.is_layout else f": {fields}{private}")
     if len(sheets) > 8:
         yield f"and {len(sheets) - 8:,} more sheets"
     for name, count in reading.annotation_formats.most_common():

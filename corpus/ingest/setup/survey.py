@@ -16,7 +16,6 @@ from corpus.ingest.people.casting import Cast
 from corpus.ingest.plan import plan_from, read_sources
 from corpus.ingest.recipes.loading import default_recipe
 from corpus.ingest.setup.proposal import Proposal, propose
-from corpus.speakers.spelling import name_key
 from schemas.errors import AswatError, Unusable
 from schemas.records import Plan, Traits
 from schemas.sources import Source
@@ -65,7 +64,7 @@ def survey(folder: Path) -> Survey:
             hint = f"; to read an archive, run `aswat build {folder / archives[0]}`" if archives else ""
             raise AswatError(f"{folder} holds no recordings{hint}")
         known = _utterances(plan).notna().mean()
-        listed = {name_key(row.cells["speaker"]) for roster in cast.rosters for row in roster.rows}
+        listed = {name for roster in cast.rosters for name in roster.names()}
         inside = [name for name, path in listing.audio.items() if path == str(folder / name)]
         proposal = propose(inside, set(known[known > 0.5].index), listed)
         if proposal and proposal.fits_all:

@@ -41,7 +41,7 @@ def _blank_parquet(path: Path, doomed: Collection[int]) -> None:
         table = file.read()
     schema = pa.schema([field.with_nullable(True) for field in table.schema], table.schema.metadata)
     # Through Python, since a dictionary column would keep the values that no row has any more.
-    rows = [{} if number in doomed else row for number, row in enumerate(table.to_pylist(), 1)]
+    rows: list[dict[str, object]] = [{} if number in doomed else row for number, row in enumerate(table.to_pylist(), 1)]
     with replacing(path) as scratch:
         pq.write_table(pa.Table.from_pylist(rows, schema), scratch)
 

@@ -33,6 +33,11 @@ def find_columns(header: Sequence[str], own: OwnHeaders) -> dict[str, list[int]]
     return found | chosen
 
 
+def without_numbers(own: OwnHeaders) -> OwnHeaders:
+    """Column numbers are about the sheet of files, and mean nothing in a speaker sheet."""
+    return {field: header for field, header in own.items() if not header.isdecimal()}
+
+
 def in_milliseconds(header: str) -> bool:
     return fold(header).endswith((" ms", " msec", " milliseconds"))
 

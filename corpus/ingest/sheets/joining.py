@@ -63,13 +63,13 @@ def _files_of(row: Row, sheet: Sheet, listing: Listing, index: FileIndex) -> lis
 
 
 def file_outside(reference: str, sheet: Sheet, listing: Listing) -> Path | None:
-    """The file that a manifest or a Kaldi directory keeps elsewhere on this machine."""
-    is_manifest = listing.manifest or sheet.layout in ("Kaldi", "NeMo")
+    """The file that a manifest or a layout keeps elsewhere on this machine."""
+    is_manifest = listing.manifest or sheet.is_layout or sheet.layout == "NeMo"
     # A sheet beside the recipe may serve several sources, each of which takes its own files only.
     if listing.is_copy or not (is_manifest or (_points_away(reference) and not sheet.named)):
         return None
     # Kaldi's paths start from the recipe's folder, two above data/train.
-    for start in (sheet.folder, *sheet.folder.parents[: 2 if sheet.layout == "Kaldi" else 0]):
+    for start in (sheet.folder, *sheet.folder.parents[: 2 if sheet.is_layout else 0]):
         path = start / reference.replace("\\", "/")
         with suppress(OSError, ValueError):  # a cell too long or too odd to be a path
             if path.is_file() and is_audio(str(path)) and not path.resolve().is_relative_to(listing.root):

@@ -44,8 +44,13 @@ class Sheet:
     layout: str = "sheet"
     named: bool = False  # by the recipe, and not just found
     other_headers: list[str] = field(default_factory=list)
-    file: Path | None = None  # None where the rows were put together from several
+    file: Path | None = None  # None where a layout's reader put the rows together
     tab: str = ""
+
+    @property
+    def is_layout(self) -> bool:
+        """A folder of lists, such as Kaldi's data/train. It is about the whole source, wherever in it it lies."""
+        return self.file is None
 
 
 def file_column(table: Table, own: OwnHeaders, names_a_file: Callable[[str], bool]) -> int | None:

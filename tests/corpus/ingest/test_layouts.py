@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from corpus.ingest.layouts import READERS
+from corpus.ingest.sheets.rows import Row, Sheet
 from schemas.errors import AswatError
 from tests.corpus.ingest.collection import kinds, said, sound, stretches, write_files
 
@@ -130,6 +132,17 @@ def test_kaldi_segments(put, plan):
     }
     put(others={f"data/train/{name}": text for name, text in files.items()} | {"wav/r.wav": sound("r", 2)})
     assert stretches(plan(), "span_ms", "speaker", "text") == [((250, 1000), "s1", "نعم"), ((1500, 2000), "s2", "لا")]
+
+
+def test_a_new_layout_is_one_reader(put, plan, monkeypatch):
+    def read(folder, name, notices):
+        path, text = (folder / "PROMPTS").read_text().split(maxsplit=1)
+        return Sheet(f"{name}PROMPTS", folder, [Row(f"{name}PROMPTS", 1, {"path": path, "text": text})], {"path": ""})
+
+    monkeypatch.setitem(READERS, "PROMPTS", read)
+    put("wav/a.wav", "wav/b.wav", others={"etc/PROMPTS": "a open the door"})
+    result = plan()
+    assert (said(result, "text"), kinds(result.rejected)) == ({"wav/a.wav": "open the door"}, [("wav/b.wav", "no_row")])
 
 
 @pytest.mark.parametrize("path", ["in", "in/manifest.json"])
