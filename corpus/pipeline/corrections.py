@@ -46,9 +46,11 @@ class Corrector:
         if utterance.speaker and identity(utterance.speaker) == identity(speaker):
             return replace(utterance, speaker_source="person")
         theirs = self._by_speaker.get(identity(speaker), [])
-        if is_forgotten(self._register, speaker):
+        meant = [speaker] if theirs else self._namesakes(speaker)
+        if any(is_forgotten(self._register, one) for one in meant):
             raise Unusable("forgotten", DETAILS["forgotten"])
-        if not all(other.consent for other in theirs) or (not theirs and utterance.consent_asked):
+        refuses = any(not other.consent for one in meant for other in self._by_speaker.get(identity(one), ()))
+        if refuses or (not theirs and utterance.consent_asked):
             raise Unusable("no_consent", f"in review it was given to {speaker.name}, whose consent no source records")
 
         traits = {}
@@ -67,6 +69,11 @@ class Corrector:
             extra=tuple(extra.items()),
         )
 
+    def _namesakes(self, speaker: Speaker) -> list[Speaker]:
+        """Whoever a new name may mean. The review knows only published speakers, so it takes any other for new."""
+        names = {speaker.name, speaker.name.rpartition("/")[2]}  # it may have been typed as SOURCE/ID
+        return [Speaker(scope, name) for scope in {speaker.scope, *self._scopes} for name in names]
+
     def _constant_extra(self, speaker: Speaker) -> dict[str, str]:
         first, *others = self._by_speaker.get(identity(speaker)) or [Utterance()]
         return {key: value for key, value in first.extra if all((key, value) in other.extra for other in others)}
@@ -75,6 +82,10 @@ class Corrector:
     def _labels(self) -> set[str | None]:
         in_sources = {u.label for recording in self._plan.recordings for u in recording.utterances}
         return in_sources | {*self._register.labels, *self._in_recipe}
+
+    @cached_property
+    def _scopes(self) -> set[str]:
+        return {scope for scope, _ in self._by_speaker} | {person.scope for person in self._register.people}
 
     @cached_property
     def _words(self) -> dict[str, str]:

@@ -85,6 +85,26 @@ def test_a_clip_given_to_somebody_without_consent_is_left_out(data, tmp_path):
     assert notices(tmp_path / "out")[ONE] == "no_consent"
 
 
+@pytest.mark.parametrize("reason, typed", [("no_consent", "00000005"), ("forgotten", "clips/00000005")])
+def test_nor_is_it_published_when_they_are_recognised_in_another_source(data, tmp_path, reason, typed):
+    copy_digits(data, tmp_path / "clips")
+    write_talk(data, tmp_path / "talks/host.wav")
+    answers = [f"{speaker:08d},{'no' if (speaker, reason) == (5, 'no_consent') else 'yes'}" for speaker in range(1, 6)]
+    (tmp_path / "people.csv").write_text("\n".join(["speaker,consent", *answers]))
+    sources = [{"path": "clips", "pattern": PATTERN, "speakers": "people.csv"}, TALK | {"path": "talks"}]
+    settings = {"sources": sources, "limits": {"max_shrink": 1}}
+    rows = build(tmp_path, **settings)
+    if reason == "forgotten":
+        corpus.forget(tmp_path / "out", "00000005", confirm=True)
+    theirs, guests, *_ = (where for where in rows if where.startswith("talks"))
+    decide(tmp_path, rows[theirs], speaker=typed)
+    decide(tmp_path, rows[guests], speaker="guest")
+    after = build(tmp_path, **settings)
+    assert guests in after and theirs not in after
+    assert reason in notices(tmp_path / "out").values()
+    assert "00000005" not in (tmp_path / "out/private/register.json").read_text()
+
+
 def test_a_file_that_has_changed_since_its_review_is_flagged_until_it_is_reviewed_again(data, rows, tmp_path):
     decide(tmp_path, rows[ONE], "reject")
     soundfile.write(tmp_path / ONE, digit(data, "one", 1, 2), RATE)
