@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from corpus.release.folder import CorpusFolder
 from corpus.release.reader import Release, open_release
+from corpus.release.shards import joint_fingerprint
 from schemas.manifest import Description
 
 
@@ -27,6 +28,7 @@ class Diff(BaseModel):
     changed: Change  # its speakers are in both versions, and have clips that were added, removed or changed
     columns: dict[str, int]  # how many clips changed in each
     copies: tuple[int, int]
+    copies_changed: bool  # as an upgrade of the augmentations may do to every copy, and to nothing else
     settings: dict[str, tuple[Any, Any]]
 
 
@@ -57,6 +59,7 @@ def diff(path: str | Path, old: str, new: str) -> Diff:
         changed=_change([after[clip] for clip in changed], touched & were & are),
         columns=dict(Counter(column for columns in differing.values() for column in columns).most_common()),
         copies=(_copies(first), _copies(second)),
+        copies_changed=_copies_fingerprint(first) != _copies_fingerprint(second),
         settings={key: (was, now) for key, (was, now) in settings.items() if was != now},
     )
 
@@ -79,6 +82,10 @@ def _speakers(release: Release) -> set[str]:
 
 def _copies(release: Release) -> int:
     return sum(split.copies for split in release.manifest.splits.values())
+
+
+def _copies_fingerprint(release: Release) -> str:
+    return joint_fingerprint(shard for shard in release.manifest.shards if shard.augmented)
 
 
 def _change(rows: list[dict[str, Any]], speakers: set[str]) -> Change:

@@ -67,6 +67,8 @@ def diff(
         results.print("Columns changed: " + ", ".join(f"{name} ({count:,})" for name, count in found.columns.items()))
     if found.copies[0] != found.copies[1]:
         results.print("Augmented copies: {:,} -> {:,}".format(*found.copies))
+    elif found.copies_changed:
+        results.print("Augmented copies: as many as before, but some differ")
     for key, values in found.settings.items():
         results.print(f"{key}: " + " -> ".join(jsonlib.dumps(value, ensure_ascii=False) for value in values))
 

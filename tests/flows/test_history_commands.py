@@ -35,6 +35,14 @@ def test_versions(out, aswat):
     assert "holds no versions" in aswat("versions", out / "private", status=1).stderr
 
 
+def test_diff_tells_of_copies_that_alone_changed(data, tmp_path, aswat):
+    copy_digits(data, tmp_path / "clips")
+    for speed in (0.9, 1.1):
+        corpus.build(write_recipe(tmp_path, augment={"speed": [speed]}), tmp_path / "out", workers=1)
+    assert "as many as before, but some differ" in aswat("diff", tmp_path / "out", "v1", "v2").stdout
+    assert not corpus.diff(tmp_path / "out", "v2", "v2").copies_changed
+
+
 def test_diff(out, aswat):
     found = corpus.diff(out, "v1", "v2")
     assert [(c.clips, len(c.speakers)) for c in (found.added, found.removed, found.changed)] == [(4, 2), (2, 1), (5, 5)]
