@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from schemas.base import Section
 from schemas.experiment_features import Features
 from schemas.experiment_models import Hmm, Network, Trees
-from schemas.experiment_transcribers import UNITS, Acoustic, Decoding, Language, Method, Pretrained
+from schemas.experiment_transcribers import Acoustic, Decoding, Language, Method
 
 ProtocolName = Literal[
     "release", "cross_validation", "few_speakers", "unseen_text", "multi_speaker", "random", "random_after_augmentation"
@@ -111,23 +111,23 @@ class Experiment(Section):
     @property
     def decoder(self) -> Method:
         assert self.acoustic
-        return self.decoding.method or self.acoustic.decoders[0]
+        return self.decoding.method or self.acoustic.abilities.decoders[0]
 
     @model_validator(mode="after")
     def _a_possible_transcriber(self) -> Self:
-        if (self.features.kind == "waveform") != isinstance(self.acoustic, Pretrained):
+        if (self.features.kind == "waveform") != bool(self.acoustic and self.acoustic.abilities.pretrained):
             raise ValueError("pretrained models, and only they, take features of kind waveform")
         if not self.acoustic:
             if (self.language, self.decoding) != (Language(), Decoding()):
                 raise ValueError("only a transcriber has a language model and a decoder; try --model ctc")
             return self
-        kind = self.acoustic.kind
+        kind, (decoders, units, _) = self.acoustic.kind, self.acoustic.abilities
         if self.network or self.trees or self.hmm or self.features.over_time != "keep":
             raise ValueError("a transcriber takes no network, trees or hmm beside acoustic, and needs over_time: keep")
-        if self.target not in UNITS or (kind, self.target) == ("whisper", "phonemes"):
-            raise ValueError(f"{kind} can't spell in {self.target}; the targets of transcribers are {', '.join(UNITS)}")
-        if self.decoder not in self.acoustic.decoders:
-            raise ValueError(f"{kind} has no {self.decoder} decoder; choose from {', '.join(self.acoustic.decoders)}")
+        if self.target not in units:
+            raise ValueError(f"{kind} can't spell in {self.target}; its targets are {', '.join(units)}")
+        if self.decoder not in decoders:
+            raise ValueError(f"{kind} has no {self.decoder} decoder; choose from {', '.join(decoders)}")
         if self.language.neural and self.decoder not in ("beam", "hybrid"):
             raise ValueError("language.neural rescores a beam's sentences, so it needs the beam or hybrid decoder")
         return self

@@ -1,92 +1,29 @@
 """The shapes of recognisers: networks, trees and the GMM-HMM."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field
 
 from schemas.base import Section
 
-Units = Annotated[int, Field(ge=1, le=16384)]
+Size = Annotated[int, Field(ge=1, le=16384)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
 
-class Residual(Section):
-    """Two convolutions over time and frequency, residual blocks over time, then a bidirectional LSTM."""
+class Choice(Section):
+    """A kind of model. The other keys are the `Settings` in that kind's file, and `corpus.learn.kinds` checks them."""
 
-    kind: Literal["residual"]
-    stem: Units = 16
-    width: int = Field(64, ge=8, le=4096, multiple_of=4)
-    kernel: Literal[3, 5, 7, 9] = 5
-    dropout: Dropout = 0.1
+    model_config = ConfigDict(extra="allow")
 
 
-class CnnLstm(Section):
-    """Blocks of 3 × 3 convolutions; then their mean, or LSTMs with attention."""
-
-    kind: Literal["cnn_lstm"]
-    blocks: tuple[Annotated[tuple[Units, ...], Field(min_length=1)], ...] = Field(min_length=1)
-    """The filters of each convolution, block by block. The first block is followed by 2 × 2 pooling."""
-    block_dropout: tuple[Dropout, ...]
-    lstm: tuple[Units, ...] = ()
-    bidirectional: bool = False
-    lstm_dropout: Dropout = 0.2
-    along: Literal["time", "frequency"] = "time"
-    """The axis that the LSTMs step along."""
-    dense: tuple[Units, ...] = ()
-
-    @model_validator(mode="after")
-    def _a_rate_each(self) -> Self:
-        if len(self.blocks) != len(self.block_dropout):
-            raise ValueError("block_dropout needs one rate for each block")
-        return self
-
-
-class Transformer(Section):
-    """A vision transformer over square patches, with separate position encodings for time and frequency."""
-
-    kind: Literal["transformer"]
-    patch: Units = 16
-    width: Units
-    layers: int = Field(3, ge=1, le=48)
-    heads: Units = 8
-    dropout: Dropout = 0
-
-    @model_validator(mode="after")
-    def _whole_heads(self) -> Self:
-        if self.width % self.heads:
-            raise ValueError("width must be a multiple of heads")
-        return self
-
-
-class Recurrent(Section):
-    """One recurrent layer over time, and the mean of its outputs."""
-
-    kind: Literal["recurrent"]
-    cell: Literal["rnn", "lstm", "gru"]
-    units: Units
-    bidirectional: bool = False
-
-
-class Vector(Section):
-    """For a clip reduced to one vector: convolutions along it, a recurrent layer, dense layers; each optional."""
-
-    kind: Literal["vector"]
-    input_dropout: Dropout = 0
-    filters: tuple[Units, ...] = ()
-    """Each convolution is followed by pooling."""
-    cell: Literal["rnn", "lstm", "gru"] | None = None
-    units: Units = 256
-    dense: tuple[Units, ...] = ()
-    activation: Literal["elu", "logistic"] = "elu"
-    dropout: Dropout = 0
-
-
-Network = Annotated[Residual | CnnLstm | Transformer | Recurrent | Vector, Field(discriminator="kind")]
+class Network(Choice):
+    kind: Literal["residual", "cnn_lstm", "transformer", "recurrent", "vector"]
+    """A file in corpus/learn/networks/."""
 
 
 class Trees(Section):
     kind: Literal["random_forest", "xgboost"]
-    count: Units
+    count: Size
     depth: int = Field(ge=1, le=1000)
     learning_rate: float = Field(0.3, gt=0, le=1)
     """Of xgboost."""

@@ -1,11 +1,11 @@
 """The three parts of a transcriber: its acoustic model, its language model and lexicon, and its decoder."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from schemas.base import Section
-from schemas.experiment_models import Dropout, Hmm, Residual, Units
+from schemas.experiment_models import Choice, Dropout
 from schemas.sources import Text, Texts
 
 UNITS = ("letters", "vowelled", "phonemes")
@@ -13,66 +13,31 @@ Method = Literal["greedy", "viterbi", "wfst", "beam", "hybrid"]
 Width = Annotated[int, Field(ge=8, le=4096, multiple_of=8)]
 
 
-class Encoder(Section):
-    """The convolutions of the default classifier, then layers of one kind at a step every eight frames."""
+class Abilities(NamedTuple):
+    """What is known of a kind of acoustic model without loading its libraries."""
 
-    kind: Literal["cnn", "recurrent", "transformer"] = "cnn"
-    layers: int = Field(2, ge=1, le=48)
-    stem: Units = 16
-    width: Width = 96
-    """Of the first block; the layers after it are half as wide again."""
-    kernel: Literal[3, 5, 7, 9] = 5
-    dropout: Dropout = 0.1
+    decoders: tuple[Method, ...]  # the default first
+    units: tuple[str, ...] = UNITS
+    pretrained: bool = False
+
+
+CTC_DECODERS: tuple[Method, ...] = ("hybrid", "beam", "wfst", "viterbi", "greedy")
+ACOUSTIC_KINDS = {
+    "ctc": Abilities(CTC_DECODERS),
+    "attention": Abilities(("hybrid", "beam", "greedy")),
+    "hmm": Abilities(("wfst", "viterbi")),
+    "whisper": Abilities(("greedy", "beam"), units=("letters", "vowelled"), pretrained=True),
+    "wav2vec2": Abilities(CTC_DECODERS, pretrained=True),
+}
+
+
+class Acoustic(Choice):
+    kind: Literal[*ACOUSTIC_KINDS]  # type: ignore[valid-type]
+    """A file in corpus/learn/acoustic/."""
 
     @property
-    def front(self) -> Residual:
-        return Residual(kind="residual", stem=self.stem, width=self.width, kernel=self.kernel)
-
-
-class Ctc(Section):
-    decoders: ClassVar[tuple[Method, ...]] = ("hybrid", "beam", "wfst", "viterbi", "greedy")
-    kind: Literal["ctc"]
-    encoder: Encoder = Encoder()
-
-
-class Attention(Section):
-    """A Transformer decoder that attends to the encoder, trained together with a CTC output."""
-
-    decoders: ClassVar[tuple[Method, ...]] = ("hybrid", "beam", "greedy")
-    kind: Literal["attention"]
-    encoder: Encoder = Encoder()
-    layers: int = Field(1, ge=1, le=48)
-    ctc_weight: float = Field(0.5, gt=0, lt=1)
-    """The share of CTC in the loss, and in the scores of the beam's finished sentences."""
-
-
-class GmmHmm(Hmm):
-    decoders: ClassVar[tuple[Method, ...]] = ("wfst", "viterbi")
-    kind: Literal["hmm"]
-
-
-class Pretrained(Section):
-    model: Text
-    """A name on the Hugging Face Hub, or a folder."""
-
-
-class Whisper(Pretrained):
-    decoders: ClassVar[tuple[Method, ...]] = ("greedy", "beam")
-    kind: Literal["whisper"]
-    window: Literal["fitted", "full"] = "fitted"
-    """full pads every clip to 30 s, as other programs will; fitted is several times faster."""
-
-
-class Wav2Vec2(Pretrained):
-    """Or HuBERT, WavLM, or any other model of waveforms to which transformers adds a CTC output."""
-
-    decoders: ClassVar[tuple[Method, ...]] = Ctc.decoders
-    kind: Literal["wav2vec2"]
-    layers: int | None = Field(None, ge=1)
-    """Keep only the lowest layers, which cost less and are less bound to the model's first language."""
-
-
-Acoustic = Annotated[Ctc | Attention | GmmHmm | Whisper | Wav2Vec2, Field(discriminator="kind")]
+    def abilities(self) -> Abilities:
+        return ACOUSTIC_KINDS[self.kind]
 
 
 class NeuralLanguage(Section):

@@ -9,7 +9,6 @@ from benchmarks.continuous.strings import grammar_sentence, keywords
 from benchmarks.recognisers.bench import cpu_seconds, header, row
 from corpus import learn
 from corpus.learn.runs import open_run
-from schemas.experiment_transcribers import Pretrained
 from schemas.transcription import Transcription
 
 HALF = "training.bfloat16=true"
@@ -54,9 +53,9 @@ def models(bench: Bench) -> None:
 
 
 def _model_row(bench: Bench, name: str, run: Path, on: Path | None) -> None:
-    acoustic, own = open_run(run).record.experiment.acoustic, bench.score(run, on=on)
+    abilities, own = open_run(run).record.experiment.acoustic.abilities, bench.score(run, on=on)
     # A pretrained model is slow to hear the clips again, so it gets only its own decoder.
-    others = () if isinstance(acoustic, Pretrained) else set(acoustic.decoders) - {own.decoder}
+    others = () if abilities.pretrained else set(abilities.decoders) - {own.decoder}
     scores = {own.decoder: own} | {one: bench.score(run, f"decoding.method={one}", on=on) for one in others}
     cells = (f"{s.wer:.1%}, {1000 * s.real_time_factor:.1f} ms" if (s := scores.get(d)) else "" for d in DECODERS)
     row(name, f"{own.parameters:,}", f"{own.training_cpu_seconds:.0f}", *cells)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from corpus.lazy import lazy_verbs
-from schemas.errors import AswatError
+from corpus.learn.extra import needing_the_extra
 
 _VERBS = {
     "load_experiment": "experiments",
     "experiment_names": "experiments",
+    "experiment_descriptions": "experiments",
     "check_trainable": "training",
     "train": "training",
     "evaluate": "evaluation",
@@ -24,7 +25,5 @@ _load = lazy_verbs(__name__, _VERBS)
 
 
 def __getattr__(name: str) -> Any:
-    try:
+    with needing_the_extra():
         return _load(name)
-    except ModuleNotFoundError as error:
-        raise AswatError(f"this needs {error.name}: pip install 'aswat[learn]'") from error

@@ -15,8 +15,7 @@ from torch.nn import functional
 from corpus.features import windows
 from corpus.learn import loop
 from corpus.learn.clips import Examples
-from corpus.learn.networks import Network
-from corpus.learn.networks.residual import ResidualEncoder
+from corpus.learn.networks import Network, residual
 from corpus.learn.perturb import masked, perturbed
 from corpus.learn.recogniser import Say
 from corpus.learn.spelling import Spelling
@@ -72,7 +71,7 @@ class _Classification:
         self._epoch = lru_cache(1)(lambda epoch: train.epoch(np.random.default_rng([model.record.seed, epoch])))
         self.scaffolding = nn.ModuleList()
         encoder, experiment = model.network.encoder, model.record.experiment
-        if self._settings.phoneme_loss and isinstance(encoder, ResidualEncoder) and experiment.target == "label":
+        if self._settings.phoneme_loss and isinstance(encoder, residual.Encoder) and experiment.target == "label":
             lexicon = train.lexicon()
             if set(lexicon) == set(train.targets.tolist()):
                 self.scaffolding.append(Spelling(encoder.lstm.input_size, lexicon).to(model.device))
@@ -85,7 +84,7 @@ class _Classification:
         batch = torch.from_numpy(np.stack([self._crop(frames) for frames in examples])).to(model.device)
         batch = perturbed(batch.transpose(1, 2), settings.perturb, examples.features)
         batch, encoder = masked(model.network.normalise(batch), settings.perturb), model.network.encoder
-        if not (self.scaffolding and isinstance(encoder, ResidualEncoder)):
+        if not (self.scaffolding and isinstance(encoder, residual.Encoder)):
             return self._score(model.network.head(encoder(batch)), examples.targets)
         steps = encoder.sequence(batch)
         loss, accuracy = self._score(model.network.head(encoder.summarise(steps)), examples.targets)

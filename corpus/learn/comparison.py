@@ -107,7 +107,7 @@ def _read(path: Path) -> Transcription:
 
 def _decoder_changes(experiment: Experiment, decoders: Iterable[str]) -> list[tuple[str, ...]]:
     """A model that has none of those asked for keeps its own."""
-    offered = experiment.acoustic.decoders if experiment.acoustic else ()
+    offered = experiment.acoustic.abilities.decoders if experiment.acoustic else ()
     return [(f"decoding.method={name}",) for name in decoders if name in offered] or [()]
 
 

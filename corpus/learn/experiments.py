@@ -1,15 +1,17 @@
 """Experiments by name from the catalog, or from a user's YAML file, with changes applied."""
 
+import json
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError, create_model
 
 from corpus.ingest.decoding import read_text
 from corpus.ingest.recipes.errors import explain, suggestion
+from corpus.learn import kinds
 from corpus.release.reader import open_release
 from schemas.errors import AswatError
 from schemas.experiment import Experiment
@@ -23,6 +25,10 @@ _IN_THE_CHANNEL = ("condition", "environment", "device", "subset")
 
 def experiment_names() -> list[str]:
     return sorted(path.stem for path in CATALOG.glob("*.yaml"))
+
+
+def experiment_descriptions() -> dict[str, str]:
+    return {name: _read(name, Path(), ())["description"] for name in experiment_names()}
 
 
 def load_experiment(
@@ -47,7 +53,23 @@ def load_experiment(
     elif protocol:
         content = _merged(content, {"protocol": {"name": protocol}})
     content["target"] = target or content.get("target", "letters" if "acoustic" in content else "label")
-    return _changed(_merged(content, _sparing(content["target"])), changes, model)
+    return completed(_changed(_merged(content, _sparing(content["target"])), changes, model), model)
+
+
+def completed(experiment: Experiment, origin: str) -> Experiment:
+    """With its network's or acoustic model's own settings checked, and their defaults written out."""
+    section, choice = ("network", experiment.network) if experiment.network else ("acoustic", experiment.acoustic)
+    if not choice:
+        return experiment
+    field: dict[str, Any] = {section: (kinds.module_of(choice).Settings, ...)}
+    content = {section: choice.model_extra}
+    own: type[BaseModel] = create_model("Own", **field)
+    try:
+        checked = own.model_validate(content)
+    except ValidationError as error:
+        raise _refusal(error, content, create_model("Whole", __base__=Experiment, **field), origin) from error
+    written = json.loads(checked.model_dump_json())[section]  # as run.json will hold them, so that the two are equal
+    return experiment.model_copy(update={section: choice.model_validate({"kind": choice.kind} | written)})
 
 
 def redecoded(experiment: Experiment, changes: Iterable[str]) -> Experiment:
@@ -70,7 +92,11 @@ def _changed(content: dict[str, Any], changes: Iterable[str], model: str) -> Exp
     try:
         return Experiment.model_validate(content)
     except ValidationError as error:
-        raise AswatError("\n".join(f"{model}: {problem}" for problem in explain(error, content, Experiment))) from error
+        raise _refusal(error, content, Experiment, model) from error
+
+
+def _refusal(error: ValidationError, content: dict[str, Any], schema: type[BaseModel], origin: str) -> AswatError:
+    return AswatError("\n".join(f"{origin}: {problem}" for problem in explain(error, content, schema)))
 
 
 def _sparing(target: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from corpus.files import write_whole
 from corpus.learn import protocols
 from corpus.learn.acoustic import acoustic_model_for
 from corpus.learn.clips import UNKNOWN, Clips, Examples
-from corpus.learn.experiments import load_experiment
+from corpus.learn.experiments import completed, load_experiment
 from corpus.learn.language.sources import files_digest
 from corpus.learn.recogniser import Say, quiet, recogniser_for
 from corpus.learn.runs import HISTORY, RECORD, SOURCES, Run, is_run, open_run
@@ -74,7 +74,7 @@ def _freed_if_refused(run: Run) -> Iterator[None]:
 def _plan(
     corpus: str | Path, experiment: Experiment, seed: int, run: str | Path | None, say: Say
 ) -> tuple[Run, Examples, list[protocols.Fold]]:
-    clips = Clips(open_release(corpus))
+    clips, experiment = Clips(open_release(corpus)), completed(experiment, experiment.name)
     classes, targets, folds = (_sentences if experiment.acoustic else _classes)(clips, experiment, seed, say)
     record = _describe(clips, experiment, seed, classes, targets, folds)
     planned = Run(Path(run) if run else _default_folder(record), record)

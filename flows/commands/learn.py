@@ -72,8 +72,8 @@ Profile = Annotated[
 @commands.command()
 def models() -> None:
     """List the recognisers that `aswat train` offers."""
-    for name in learn.experiment_names():
-        results.print(f"{name:27}{learn.load_experiment(name).description}")
+    for name, description in learn.experiment_descriptions().items():
+        results.print(f"{name:27}{description}")
 
 
 @commands.command()

@@ -1,27 +1,20 @@
-"""Acoustic models. To add one, give it a section in schemas/experiment_transcribers.py and a line in MODELS."""
+"""Acoustic models. Each kind is a file here, named in `schemas.experiment_transcribers.ACOUSTIC_KINDS`.
+
+It defines `Settings`, and a `Model(record, settings)` that is an `AcousticModel`.
+"""
 
 from collections.abc import Callable
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from corpus.learn import kinds
 from corpus.learn.recogniser import Model
-from schemas.errors import AswatError
 from schemas.experiment_results import RunRecord
 from schemas.experiment_transcribers import Decoding
 
 if TYPE_CHECKING:
     from corpus.learn.decoding.words import Hypothesis, Words
-
-# By name, since each loads libraries that the others don't need.
-MODELS = {
-    "ctc": "ctc:CtcModel",
-    "attention": "attention:AttentionModel",
-    "hmm": "gmm_hmm:SentenceHmm",
-    "whisper": "whisper:WhisperModel",
-    "wav2vec2": "wav2vec2:Wav2Vec2Model",
-}
 
 Decoder = Callable[[Any], list["Hypothesis"]]  # from what was heard to one or more sentences
 
@@ -34,10 +27,6 @@ class AcousticModel(Model, Protocol):
 
 
 def acoustic_model_for(record: RunRecord) -> AcousticModel:
-    settings = record.experiment.acoustic
-    assert settings
-    try:
-        model = resolve_name(f"{__name__}.{MODELS[settings.kind]}")
-    except ModuleNotFoundError as error:
-        raise AswatError(f"{settings.kind} needs {error.name}: pip install 'aswat[learn]'") from error
-    return model(record, settings)
+    choice = record.experiment.acoustic
+    assert choice
+    return kinds.module_of(choice).Model(record, kinds.settings_of(choice))

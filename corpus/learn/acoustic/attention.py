@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corpus.learn.acoustic import Decoder
-from corpus.learn.acoustic.ctc import CtcModel
+from corpus.learn.acoustic import Decoder, ctc
 from corpus.learn.acoustic.encoders import HEADS
 from corpus.learn.decoding.stepwise import END, greedy_tokens, stepwise_search
 from corpus.learn.decoding.words import Hypothesis, Words
@@ -17,16 +17,24 @@ from corpus.learn.next_token import next_token_scores, shifted
 from corpus.learn.spelling import ctc_loss
 from corpus.learn.units import Spelling
 from schemas.experiment_results import RunRecord
-from schemas.experiment_transcribers import Attention, Decoding
+from schemas.experiment_transcribers import Decoding
+
+
+class Settings(ctc.Settings):
+    """A Transformer decoder that attends to the encoder, trained together with a CTC output."""
+
+    layers: int = Field(1, ge=1, le=48)
+    ctc_weight: float = Field(0.5, gt=0, lt=1)
+    """The share of CTC in the loss, and in the scores of the beam's finished sentences."""
 
 
 class _Heard(NamedTuple):
     memory: Tensor
-    ctc: Tensor
+    ctc_logs: Tensor
 
 
 class _Speller(nn.Module):
-    def __init__(self, shape: Attention, width: int, tokens: int) -> None:
+    def __init__(self, shape: Settings, width: int, tokens: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(tokens, width)
         layer = nn.TransformerDecoderLayer(
@@ -42,8 +50,8 @@ class _Speller(nn.Module):
         return self.output(self.decoder(inputs, memory, tgt_mask=mask, tgt_is_causal=True))
 
 
-class AttentionModel(CtcModel):
-    def __init__(self, record: RunRecord, settings: Attention) -> None:
+class Model(ctc.Model):
+    def __init__(self, record: RunRecord, settings: Settings) -> None:
         super().__init__(record, settings)
         self.ctc_weight = settings.ctc_weight
         self.speller = _Speller(settings, self.encoder.channels, len(self.alphabet)).to(self.device)
@@ -53,7 +61,7 @@ class AttentionModel(CtcModel):
         heard, wanted = self._heard(clips), list(map(self.alphabet.encode, texts))
         before, after = shifted([[END, *tokens, END] for tokens in wanted], self.device)
         loss, accuracy = next_token_scores(self.speller(before, heard.memory), after, self.training.label_smoothing)
-        return loss.lerp(ctc_loss(heard.ctc, wanted), self.ctc_weight), accuracy
+        return loss.lerp(ctc_loss(heard.ctc_logs, wanted), self.ctc_weight), accuracy
 
     @torch.no_grad()
     def hear(self, frames: np.ndarray) -> _Heard:
@@ -67,10 +75,11 @@ class AttentionModel(CtcModel):
                 logits = self.speller(before, heard.memory.expand(len(prefixes), -1, -1))
                 return logits[:, -1].log_softmax(1).cpu().numpy()
 
-            longest = heard.ctc.shape[1]
+            longest = heard.ctc_logs.shape[1]
             if settings.method == "greedy":
                 return [words.read(greedy_tokens(following, longest))]
-            return [self._with_ctc(found, heard.ctc) for found in stepwise_search(following, longest, words, settings)]
+            found = stepwise_search(following, longest, words, settings)
+            return [self._with_ctc(one, heard.ctc_logs) for one in found]
 
         return decode
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from torch import Tensor, nn
 
 from corpus.learn.acoustic import Decoder
-from corpus.learn.acoustic.encoders import CtcOutput, SentenceEncoder
+from corpus.learn.acoustic.encoders import CtcOutput, EncoderSettings, SentenceEncoder
 from corpus.learn.acoustic.neural import NeuralModel
 from corpus.learn.clips import Examples
 from corpus.learn.decoding.ctc import ctc_decoder
@@ -18,8 +18,13 @@ from corpus.learn.perturb import by_the_second, masked, perturbed_sentences
 from corpus.learn.recogniser import Say
 from corpus.learn.spelling import ctc_loss
 from corpus.learn.units import collapsed
+from schemas.base import Section
 from schemas.experiment_results import History, RunRecord
-from schemas.experiment_transcribers import Attention, Ctc, Decoding
+from schemas.experiment_transcribers import Decoding
+
+
+class Settings(Section):
+    encoder: EncoderSettings = EncoderSettings()
 
 
 def ctc_scores(logs: Tensor, wanted: list[list[int]]) -> tuple[Tensor, float]:
@@ -28,8 +33,8 @@ def ctc_scores(logs: Tensor, wanted: list[list[int]]) -> tuple[Tensor, float]:
     return ctc_loss(logs, wanted), max(0, 1 - errors / max(1, sum(map(len, wanted))))
 
 
-class CtcModel(NeuralModel):
-    def __init__(self, record: RunRecord, settings: Ctc | Attention) -> None:
+class Model(NeuralModel):
+    def __init__(self, record: RunRecord, settings: Settings) -> None:
         super().__init__(record)
         self.features = record.experiment.features
         self.normalise = Normalise(self.training.normalise, self.features)

@@ -12,11 +12,17 @@ from transformers.utils import logging
 from corpus.learn.acoustic.neural import NeuralModel
 from corpus.learn.clips import Examples
 from corpus.learn.recogniser import Say
+from schemas.base import Section
 from schemas.errors import AswatError
 from schemas.experiment_results import History, RunRecord
-from schemas.experiment_transcribers import Pretrained
+from schemas.sources import Text
 
 FOLDER = "model"
+
+
+class PretrainedSettings(Section):
+    model: Text
+    """A name on the Hugging Face Hub, or a folder."""
 
 
 @contextmanager
@@ -36,7 +42,7 @@ class PretrainedModel(NeuralModel):
     processor: Any
     weights_file = "resume.best.safetensors"  # it goes with the checkpoints, once FOLDER holds the same
 
-    def __init__(self, record: RunRecord, settings: Pretrained) -> None:
+    def __init__(self, record: RunRecord, settings: PretrainedSettings) -> None:
         super().__init__(record)
         self.source, self.rate = settings.model, record.experiment.features.sample_rate
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from pydantic import Field
 from torch import Tensor
 from transformers import (
     AutoConfig,
@@ -20,12 +21,19 @@ from transformers import (
 
 from corpus.learn.acoustic import Decoder
 from corpus.learn.acoustic.ctc import ctc_scores
-from corpus.learn.acoustic.pretrained import PretrainedModel, padded
+from corpus.learn.acoustic.pretrained import PretrainedModel, PretrainedSettings, padded
 from corpus.learn.decoding.ctc import ctc_decoder
 from corpus.learn.decoding.words import Words
 from corpus.learn.units import BLANK, SPACE
 from schemas.experiment_results import RunRecord
-from schemas.experiment_transcribers import Decoding, Wav2Vec2
+from schemas.experiment_transcribers import Decoding
+
+
+class Settings(PretrainedSettings):
+    """For wav2vec2, HuBERT, WavLM, or any other model of waveforms to which transformers adds a CTC output."""
+
+    layers: int | None = Field(None, ge=1)
+    """Keep only the lowest layers, which cost less and are less bound to the model's first language."""
 
 
 def token_logs(network: Any, extractor: Any, clips: list[np.ndarray]) -> Tensor:
@@ -36,8 +44,8 @@ def token_logs(network: Any, extractor: Any, clips: list[np.ndarray]) -> Tensor:
     return network(**inputs.to(network.device)).logits.float().log_softmax(2)
 
 
-class Wav2Vec2Model(PretrainedModel):
-    def __init__(self, record: RunRecord, settings: Wav2Vec2) -> None:
+class Model(PretrainedModel):
+    def __init__(self, record: RunRecord, settings: Settings) -> None:
         super().__init__(record, settings)
         self.layers = settings.layers
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from heapq import nlargest
 from itertools import product
+from typing import Literal
 
 import numpy as np
 import torch
@@ -19,7 +20,7 @@ from transformers import (
 from transformers.modeling_outputs import BaseModelOutput
 
 from corpus.learn.acoustic import Decoder
-from corpus.learn.acoustic.pretrained import PretrainedModel, padded
+from corpus.learn.acoustic.pretrained import PretrainedModel, PretrainedSettings, padded
 from corpus.learn.decoding.words import Hypothesis, Words
 from corpus.learn.next_token import PADDING, next_token_scores, shifted
 from corpus.learn.perturb import by_the_second, masked
@@ -27,12 +28,17 @@ from corpus.learn.units import written
 from corpus.transcribe.inventions import without_loops
 from schemas.errors import AswatError
 from schemas.experiment_results import RunRecord
-from schemas.experiment_transcribers import Decoding, Whisper
+from schemas.experiment_transcribers import Decoding
 
 WINDOW_SECONDS = 30
 SILENCE_SECONDS = 1  # after the speech, from which Whisper knows that it is over
 TOKENS_PER_SECOND = {"letters": 12, "vowelled": 30}  # past these, it is in a loop
 PROMPT = ("<|startoftranscript|>", "<|ar|>", "<|transcribe|>", "<|notimestamps|>")
+
+
+class Settings(PretrainedSettings):
+    window: Literal["fitted", "full"] = "fitted"
+    """full pads every clip to 30 s, as other programs will; fitted is several times faster."""
 
 
 @dataclass
@@ -42,8 +48,8 @@ class _Window:
     sentences: list[tuple[str, float]] = field(default_factory=list)  # no weight changes them, and tuning tries many
 
 
-class WhisperModel(PretrainedModel):
-    def __init__(self, record: RunRecord, settings: Whisper) -> None:
+class Model(PretrainedModel):
+    def __init__(self, record: RunRecord, settings: Settings) -> None:
         super().__init__(record, settings)
         self.fitted = settings.window == "fitted"
 

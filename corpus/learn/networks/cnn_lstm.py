@@ -1,14 +1,38 @@
 """The four networks of the Iraqi commands paper. Its text leaves details open; its parameter counts settle them."""
 
+from typing import Annotated, Literal, Self
+
 import torch
+from pydantic import Field, model_validator
 from torch import Tensor, nn
 
+from schemas.base import Section
 from schemas.errors import AswatError
-from schemas.experiment_models import CnnLstm
+from schemas.experiment_models import Dropout, Size
+
+
+class Settings(Section):
+    """Blocks of 3 × 3 convolutions; then their mean, or LSTMs with attention."""
+
+    blocks: tuple[Annotated[tuple[Size, ...], Field(min_length=1)], ...] = Field(min_length=1)
+    """The filters of each convolution, block by block. The first block is followed by 2 × 2 pooling."""
+    block_dropout: tuple[Dropout, ...]
+    lstm: tuple[Size, ...] = ()
+    bidirectional: bool = False
+    lstm_dropout: Dropout = 0.2
+    along: Literal["time", "frequency"] = "time"
+    """The axis that the LSTMs step along."""
+    dense: tuple[Size, ...] = ()
+
+    @model_validator(mode="after")
+    def _a_rate_each(self) -> Self:
+        if len(self.blocks) != len(self.block_dropout):
+            raise ValueError("block_dropout needs one rate for each block")
+        return self
 
 
 class _Lstm(nn.Module):
-    def __init__(self, inputs: int, units: int, shape: CnnLstm) -> None:
+    def __init__(self, inputs: int, units: int, shape: Settings) -> None:
         super().__init__()
         self.width = units * (1 + shape.bidirectional)
         self.lstm = nn.LSTM(inputs, units, batch_first=True, bidirectional=shape.bidirectional)
@@ -30,8 +54,8 @@ class _Attention(nn.Module):
         return ((self.score(steps) + self.bias).tanh().softmax(1) * steps).sum(1)
 
 
-class CnnLstmEncoder(nn.Module):
-    def __init__(self, shape: CnnLstm, bands: int, frames: int) -> None:
+class Encoder(nn.Module):
+    def __init__(self, shape: Settings, bands: int, frames: int) -> None:
         super().__init__()
         self.shape = shape
         self.convolutions = nn.Sequential()

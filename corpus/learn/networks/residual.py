@@ -1,9 +1,22 @@
 """The default. Most of its work is along time alone, which a CPU does several times faster than 2-D convolutions."""
 
+from typing import Literal
+
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 
-from schemas.experiment_models import Residual
+from schemas.base import Section
+from schemas.experiment_models import Dropout, Size
+
+
+class Settings(Section):
+    """Two convolutions over time and frequency, residual blocks over time, then a bidirectional LSTM."""
+
+    stem: Size = 16
+    width: int = Field(64, ge=8, le=4096, multiple_of=4)
+    kernel: Literal[3, 5, 7, 9] = 5
+    dropout: Dropout = 0.1
 
 
 def _along_time(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
@@ -24,10 +37,10 @@ class Block(nn.Module):
         return (self.path(batch) + self.shortcut(batch)).relu()
 
 
-class ResidualSteps(nn.Module):
+class Steps(nn.Module):
     """The convolutions, which transcribers use too."""
 
-    def __init__(self, shape: Residual, bands: int) -> None:
+    def __init__(self, shape: Settings, bands: int) -> None:
         super().__init__()
         self.channels = shape.width * 3 // 2
         self.stem = nn.Sequential(
@@ -52,8 +65,8 @@ class ResidualSteps(nn.Module):
         return self.blocks(columns)[:, :, 0].transpose(1, 2)
 
 
-class ResidualEncoder(ResidualSteps):
-    def __init__(self, shape: Residual, bands: int, frames: int) -> None:
+class Encoder(Steps):
+    def __init__(self, shape: Settings, bands: int, frames: int) -> None:
         super().__init__(shape, bands)
         self.lstm = nn.LSTM(self.channels, self.channels // 2, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(shape.dropout)

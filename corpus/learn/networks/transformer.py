@@ -1,14 +1,34 @@
 """AMSVT: a vision transformer over a spectrogram."""
 
+from typing import Self
+
 import torch
+from pydantic import Field, model_validator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from schemas.experiment_models import Transformer
+from schemas.base import Section
+from schemas.experiment_models import Dropout, Size
 
 
-class TransformerEncoder(nn.Module):
-    def __init__(self, shape: Transformer, bands: int, frames: int) -> None:
+class Settings(Section):
+    """A vision transformer over square patches, with separate position encodings for time and frequency."""
+
+    patch: Size = 16
+    width: Size
+    layers: int = Field(3, ge=1, le=48)
+    heads: Size = 8
+    dropout: Dropout = 0
+
+    @model_validator(mode="after")
+    def _whole_heads(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+
+class Encoder(nn.Module):
+    def __init__(self, shape: Settings, bands: int, frames: int) -> None:
         super().__init__()
         self.patch = shape.patch
         self.embedding = nn.Conv2d(1, shape.width, shape.patch, shape.patch)

@@ -1,15 +1,31 @@
 """Networks over one vector a clip: the digit perceptron, and those of the electrolarynx paper."""
 
+from typing import Literal
+
 from torch import Tensor, nn
 
 from corpus.learn.networks.recurrent import CELLS
-from schemas.experiment_models import Vector
+from schemas.base import Section
+from schemas.experiment_models import Dropout, Size
 
 ACTIVATIONS = {"elu": nn.ELU, "logistic": nn.Sigmoid}
 
 
-class VectorEncoder(nn.Module):
-    def __init__(self, shape: Vector, bands: int, frames: int) -> None:
+class Settings(Section):
+    """For a clip reduced to one vector: convolutions along it, a recurrent layer, dense layers; each optional."""
+
+    input_dropout: Dropout = 0
+    filters: tuple[Size, ...] = ()
+    """Each convolution is followed by pooling."""
+    cell: Literal["rnn", "lstm", "gru"] | None = None
+    units: Size = 256
+    dense: tuple[Size, ...] = ()
+    activation: Literal["elu", "logistic"] = "elu"
+    dropout: Dropout = 0
+
+
+class Encoder(nn.Module):
+    def __init__(self, shape: Settings, bands: int, frames: int) -> None:
         super().__init__()
         self.convolutions = nn.Sequential(nn.Dropout(shape.input_dropout))
         channels, length = 1, bands * frames

@@ -23,7 +23,6 @@ from corpus.learn.transcription.tuning import weights_in_use
 from corpus.learn.units import sentence_codes, sentences, spellings
 from corpus.text.phonemes import split_phones
 from corpus.text.profiles import fold
-from schemas.experiment_transcribers import Pretrained
 from schemas.transcription import Transcription
 
 NOTABLE_SHARE, HOPELESS_WER = 0.01, 0.6
@@ -77,7 +76,7 @@ def evaluate_transcriber(
     language = first.knowledge.score(sentences(held.clips, held.parts[0], experiment.target))
     if language.seen_sentences >= NOTABLE_SHARE:
         fields["cautions"].append(f"{language.seen_sentences:.0%} of the sentences are in the language model's text.")
-    if fields["wer"] > HOPELESS_WER and not isinstance(experiment.acoustic, Pretrained):
+    if fields["wer"] > HOPELESS_WER and experiment.acoustic and not experiment.acoustic.abilities.pretrained:
         fields["cautions"].append("Learning from nothing takes much speech; --model whisper fine-tunes on little.")
     evaluation = Transcription(
         **fields,

@@ -24,8 +24,8 @@ class Transcriber:
 
     def phonemes(self, heard: Any) -> str | None:
         """What a network of phonemes hears, with no word imposed on it."""
-        experiment = self.experiment
-        if experiment.target != "phonemes" or not experiment.acoustic or "greedy" not in experiment.acoustic.decoders:
+        choice = self.experiment.acoustic
+        if self.experiment.target != "phonemes" or not choice or "greedy" not in choice.abilities.decoders:
             return None
         (best,) = self.acoustic.decoder(self._words, Decoding(method="greedy"))(heard)
         return self.knowledge.lexicon.alphabet.read(best.tokens).strip()

@@ -5,6 +5,7 @@ from torch import nn
 from corpus.learn import experiment_names, load_experiment
 from corpus.learn.networks import Network
 from schemas.errors import AswatError
+from schemas.experiment import Experiment
 
 
 def network(model, frames, classes):
@@ -40,6 +41,15 @@ def test_every_experiment_in_the_catalog_loads_under_its_own_name():
     assert [load_experiment(name).name for name in experiment_names()] == experiment_names()
 
 
+def test_an_experiment_equals_itself_read_back_from_a_run():
+    for experiment in map(load_experiment, experiment_names()):
+        assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+
+
+def test_a_models_defaults_are_written_out_so_that_a_run_outlives_them():
+    assert load_experiment().model_dump()["network"]["kernel"] == 5
+
+
 def test_a_users_file_extends_the_catalog(tmp_path):
     (tmp_path / "mine.yaml").write_text("extends: amsvt-gru\nnetwork: {units: 7}\n", "utf-8-sig")
     mine = load_experiment(str(tmp_path / "mine.yaml"), protocol="paper", changes=["features.extras=[pitch]"])
@@ -59,6 +69,13 @@ def test_a_voice_is_not_disguised_when_it_is_the_target():
         ({"protocol": "paper"}, "comes from no paper"),
         ({"changes": ["training.epoch=3"]}, "training.epoch: unknown key; did you mean epochs"),
         ({"changes": ["training.epochs=0"]}, "training.epochs: 0 is too small"),
+        ({"changes": ["network.widht=64"]}, "network.widht: unknown key; did you mean width"),
+        ({"changes": ["network.width=4"]}, "network.width: 4 is too small"),
+        ({"changes": ["network.epochs=4"]}, "network.epochs: unknown key here; it belongs under training"),
+        ({"changes": ["network.kind=residue"]}, "network.kind: 'residue' is not a choice; did you mean residual"),
+        ({"model": "amsvt", "changes": ["network.heads=7"]}, "network: width must be a multiple of heads"),
+        ({"model": "ctc", "changes": ["acoustic.encoder.layer=1"]}, "encoder.layer: unknown key; did you mean layers"),
+        ({"model": "ctc", "changes": ["acoustic.kind=ctx"]}, "acoustic.kind: 'ctx' is not a choice; did you mean ctc"),
         ({"changes": ["epochs"]}, "KEY=VALUE"),
         ({"changes": ["training=[1"]}, "not valid YAML"),
         ({"model": "digits-hmm", "target": "gender"}, "needs target: label"),

@@ -15,6 +15,7 @@ from corpus.learn.report import render
 from corpus.learn.runs import open_run
 from corpus.learn.trees import Forest
 from schemas.errors import AswatError
+from schemas.experiment import Experiment
 from schemas.experiment_features import Features
 from schemas.experiment_models import Trees
 from tests.corpus.learn.conftest import QUICK
@@ -107,6 +108,12 @@ def test_a_target_that_cannot_be_learnt_is_refused(digits, tmp_path, target, mes
     with pytest.raises(AswatError, match=message):
         learn.train(digits, learn.load_experiment(target=target), run=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_an_experiment_made_in_python_is_checked_too(digits, tmp_path):
+    experiment = Experiment(name="mine", network={"kind": "recurrent", "cell": "gru", "units": 0})
+    with pytest.raises(AswatError, match=r"network\.units: 0 is too small"):
+        learn.train(digits, experiment, run=tmp_path / "run")
 
 
 def test_a_damaged_model_is_named(run, tmp_path):

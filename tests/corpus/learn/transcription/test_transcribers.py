@@ -101,7 +101,7 @@ def test_each_kind_of_model_learns(strings, tmp_path, model, target, changes):
     assert found.wer < 0.35
     assert ("vowelled" in found.profiles) == (target == "vowelled")
     assert (found.phoneme_error_rate is not None) == (target == "phonemes")
-    simplest = open_run(tmp_path).record.experiment.acoustic.decoders[-1]
+    simplest = open_run(tmp_path).record.experiment.acoustic.abilities.decoders[-1]
     assert learn.evaluate(tmp_path, changes=[f"decoding.method={simplest}"]).cer < 0.6
 
 

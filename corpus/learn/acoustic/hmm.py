@@ -14,13 +14,15 @@ from corpus.learn.hmm.graph import PAUSE, Graph, State, phrase_graph, word_state
 from corpus.learn.hmm.model import HmmModel
 from corpus.learn.recogniser import Say
 from corpus.learn.units import SPACE, Spelling, learnable, symbols_of
+from schemas.experiment_models import Hmm
 from schemas.experiment_results import History
 from schemas.experiment_transcribers import Decoding
 
 ACOUSTIC_SCALE = 0.1  # frames are far from independent; this is Kaldi's customary correction
+Settings = Hmm
 
 
-class SentenceHmm(HmmModel):
+class Model(HmmModel):
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
         longest = self.record.experiment.training.max_clip_seconds
         train, validation, self._texts = learnable(
