@@ -9,7 +9,7 @@ _VERBS = {
     "load_experiment": "experiments",
     "experiment_names": "experiments",
     "experiment_descriptions": "experiments",
-    "check_trainable": "training",
+    "check_trainable": "planning",
     "train": "training",
     "evaluate": "evaluation",
     "score": "transcription.outside",

@@ -14,11 +14,11 @@ from torch.nn import functional
 
 from corpus.features import windows
 from corpus.learn import loop
-from corpus.learn.clips import Examples
+from corpus.learn.clips import CALIBRATION_CLIPS, Examples
 from corpus.learn.networks import Network, residual
 from corpus.learn.perturb import masked, perturbed
-from corpus.learn.recogniser import Say
-from corpus.learn.spelling import Spelling
+from corpus.learn.phoneme_head import PhonemeHead
+from corpus.learn.progress import Say
 from schemas.experiment_results import History, RunRecord
 
 SCORING_BATCH = 64
@@ -32,7 +32,7 @@ class NetworkClassifier:
         self.network = Network(record.experiment, record.window_frames, len(record.classes)).to(self.device)
 
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
-        self.network.normalise.calibrate(np.concatenate(list(train.sample(256, np.random.default_rng(0)))))
+        self.network.normalise.calibrate(np.concatenate(list(train.sample(CALIBRATION_CLIPS))))
         task = _Classification(self, train, validation)
         history = loop.fit(self.network, task, self.record.experiment.training, self.record.seed, folder, say)
         self.load(folder)
@@ -74,7 +74,7 @@ class _Classification:
         if self._settings.phoneme_loss and isinstance(encoder, residual.Encoder) and experiment.target == "label":
             lexicon = train.lexicon()
             if set(lexicon) == set(train.targets.tolist()):
-                self.scaffolding.append(Spelling(encoder.lstm.input_size, lexicon).to(model.device))
+                self.scaffolding.append(PhonemeHead(encoder.lstm.input_size, lexicon).to(model.device))
         self.steps_per_epoch = max(1, len(self._epoch(0)) // self._settings.batch_size)
 
     def step(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:

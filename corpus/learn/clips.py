@@ -18,6 +18,7 @@ from schemas.experiment_results import ReleaseNote
 from schemas.tables import COLUMNS
 
 UNKNOWN = -1
+CALIBRATION_CLIPS = 256  # enough for the features' means and spreads
 
 
 class Clips:
@@ -138,8 +139,8 @@ class Examples:
     def only(self, rows: np.ndarray) -> "Examples":
         return Examples(self.clips, self.features, self.all_targets, rows)
 
-    def sample(self, count: int, rng: np.random.Generator) -> "Examples":
-        return self.only(np.sort(rng.permutation(self.rows)[:count]))
+    def sample(self, count: int, seed: int = 0) -> "Examples":
+        return self.only(np.sort(np.random.default_rng(seed).permutation(self.rows)[:count]))
 
     def epoch(self, rng: np.random.Generator) -> np.ndarray:
         """The rows in random order, with one version of each clip: itself or one of its copies."""

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from corpus.learn.evaluation import evaluate
 from corpus.learn.experiments import load_experiment
-from corpus.learn.recogniser import Say, quiet
+from corpus.learn.progress import Say, quiet
 from corpus.learn.runs import is_run, open_run
 from corpus.learn.training import train
 from schemas.errors import AswatError

@@ -9,7 +9,7 @@ import numpy as np
 from corpus.learn import metrics
 from corpus.learn.clips import UNKNOWN, Clips
 from corpus.learn.held_out import HeldOut, in_noise, training_clips
-from corpus.learn.recogniser import Say, quiet
+from corpus.learn.progress import Say, quiet
 from corpus.learn.report import publish, saved
 from corpus.learn.runs import Run, open_run
 from corpus.learn.transcription.evaluation import evaluate_transcriber

@@ -11,8 +11,7 @@ from torch import nn
 
 from corpus.files import replacing
 from corpus.learn.optimisers import Optimisers
-from corpus.learn.recogniser import Say, note_check
-from corpus.learn.timing import timed
+from corpus.learn.progress import Say, note_check, timed
 from schemas.errors import AswatError
 from schemas.experiment import Training
 from schemas.experiment_results import Check, History

@@ -12,9 +12,9 @@ from corpus.audio.samples import Samples
 from corpus.audio.scan import scan
 from corpus.features import extract
 from corpus.learn.acoustic import acoustic_model_for
-from corpus.learn.recogniser import Say, quiet
+from corpus.learn.progress import Say, quiet
 from corpus.learn.runs import Run, open_run
-from corpus.learn.transcription.evaluation import assemblies
+from corpus.learn.transcription.assembly import assemblies
 from schemas.cuts import Target
 from schemas.errors import AswatError, Unusable
 from schemas.processing import Audio

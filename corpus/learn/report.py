@@ -1,7 +1,6 @@
 """An evaluation as one self-contained page. The browser draws all text, so Arabic is shaped and ordered rightly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,37 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 
 from corpus.files import write_whole
+from corpus.learn.charts import charts_of
 from corpus.learn.runs import Run
 from schemas.experiment_results import Evaluation, RunRecord
 from schemas.transcription import Transcription
 
 MAX_MATRIX_CLASSES = 60  # a larger matrix is unreadable; the JSON still has it
 Kind = TypeVar("Kind", Evaluation, Transcription)
-
-
-@dataclass(frozen=True)
-class Line:
-    name: str
-    style: str
-    points: list[tuple[float, float]]
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    x_name: str
-    lines: list[Line]
-    percent: bool = False
-
-    def ticks(self, axis: int) -> list[float]:
-        """Round values from at or under the least to at or over the greatest."""
-        values = [point[axis] for line in self.lines for point in line.points]
-        low, high = min(values), max(values)
-        span = high - low or 0.04
-        power = 10 ** np.floor(np.log10(span / 5))
-        step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 5)
-        last = np.ceil(high / step - 1e-9)
-        return (step * np.arange(min(np.floor(low / step + 1e-9), last - 1), last + 1)).round(8).tolist()
 
 
 def publish(evaluation: Evaluation | Transcription, record: RunRecord | None) -> None:
@@ -68,7 +43,7 @@ def render(evaluation: Evaluation | Transcription, record: RunRecord | None) -> 
     pages.filters["percent"] = lambda share, digits=1: f"{share:.{digits}%}"
     fields: dict[str, object] = {"e": evaluation, "record": record}
     if record:
-        fields["charts"] = [chart for chart in _charts(evaluation, record) if chart.lines]
+        fields["charts"] = [chart for chart in charts_of(evaluation, record) if chart.lines]
         fields["settings"] = _settings(record)
     if isinstance(evaluation, Transcription):
         return pages.get_template("words.html.jinja").render(fields)
@@ -85,29 +60,3 @@ def _settings(record: RunRecord) -> str:
     unused = set() if record.experiment.acoustic else {"language", "decoding"}
     shown = record.experiment.model_dump(mode="json", exclude_none=True, exclude=unused)
     return yaml.safe_dump(shown, sort_keys=False, allow_unicode=True)
-
-
-def _charts(evaluation: Evaluation | Transcription, record: RunRecord) -> list[Chart]:
-    def curves(measure: str, parts: tuple[str, ...]) -> list[Line]:
-        lines = [
-            Line(part, part, [(check.epoch, getattr(check, f"{part}_{measure}")) for check in history.checks])
-            for history in evaluation.histories
-            for part in parts
-        ]
-        return [line for line in lines if line.points and line.points[0][1] is not None]
-
-    both = ("train", "validation")
-    if isinstance(evaluation, Transcription):
-        accuracy = Chart("Token accuracy", "epoch", curves("accuracy", both), percent=True)
-        return [Chart("Loss", "epoch", curves("loss", both)), accuracy]
-    rocs = [
-        Line(f"{score.words or score.name}: AUC {score.auc:.4f}", "roc", score.roc)
-        for score in evaluation.classes
-        if score.roc
-    ]
-    return [
-        # An HMM's training loss is a likelihood, on another scale than its validation loss.
-        Chart("Loss", "epoch", curves("loss", ("train",) if record.experiment.hmm else both)),
-        Chart("Accuracy", "epoch", curves("accuracy", both), percent=True),
-        Chart("ROC of each class", "false positive rate", rocs, percent=True),
-    ]

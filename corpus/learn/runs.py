@@ -17,6 +17,7 @@ from schemas.experiment_results import History, RunRecord
 RECORD = "run.json"
 HISTORY = "training.json"  # written last, so it marks a fold as finished
 SOURCES = "trained_on.npy"
+LOCK = ".lock"
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 

@@ -9,8 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from corpus.learn.clips import Examples
-from corpus.learn.recogniser import Say
-from corpus.learn.timing import timed
+from corpus.learn.progress import Say, timed
 from schemas.experiment_models import Trees
 from schemas.experiment_results import History, RunRecord
 
@@ -86,7 +85,7 @@ class TreeClassifier:
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
         history = self.network.fit(train, validation, folder, say) if self.network else History()
         with timed(history):
-            train = train.sample(self.shape.max_clips, np.random.default_rng(self.record.seed))
+            train = train.sample(self.shape.max_clips, self.record.seed)
             vectors, classes = np.concatenate(list(self._vectors(train))), len(self.record.classes)
             history.parameters += self.trees.fit(vectors, train.targets, classes, self.shape, self.record.seed)
         self.trees.save(folder)

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from corpus.learn.clips import UNKNOWN, Clips, Examples
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from corpus.text.phonemes import split_phones
 from corpus.text.profiles import fold
 from schemas.errors import AswatError
@@ -40,7 +40,7 @@ def learnable(
     train: Examples, validation: Examples, units: str, fits: Callable[[float, str], bool], say: Say
 ) -> tuple[Examples, Examples, dict[int, str]]:
     """The clips whose seconds and spelling fit a model, with only a sample for validation; and their spellings."""
-    clips, validation = train.clips, validation.sample(VALIDATION_CLIPS, np.random.default_rng(0))
+    clips, validation = train.clips, validation.sample(VALIDATION_CLIPS)
     rows = np.concatenate([train.rows, validation.rows])
     spelled = zip(rows.tolist(), spellings(clips, rows, units), strict=True)
     texts = {row: text for row, text in spelled if text and fits(clips.seconds[row], text)}

@@ -2,71 +2,31 @@
 
 import json
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from pydantic import BaseModel
 
 from corpus import learn
+from flows.commands.learn_options import (
+    Changes,
+    Decoder,
+    DecoderOption,
+    DecodingChanges,
+    Json,
+    OtherCorpus,
+    Profile,
+    ProtocolOption,
+    Run,
+    SplitOption,
+    Target,
+)
 from flows.console import messages, results
 
+if TYPE_CHECKING:
+    from schemas.experiment_results import Scored
+
 commands = typer.Typer()
-
-
-class Protocol(StrEnum):
-    release = "release"
-    cross_validation = "cross_validation"
-    few_speakers = "few_speakers"
-    unseen_text = "unseen_text"
-    multi_speaker = "multi_speaker"
-    random = "random"
-    random_after_augmentation = "random_after_augmentation"
-    paper = "paper"
-
-
-class Split(StrEnum):
-    test = "test"
-    validation = "validation"
-
-
-class Decoder(StrEnum):
-    greedy = "greedy"
-    viterbi = "viterbi"
-    wfst = "wfst"
-    beam = "beam"
-    hybrid = "hybrid"
-
-
-Run = Annotated[Path, typer.Argument(help="A folder made by `aswat train`.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Target = Annotated[
-    str | None,
-    typer.Option(
-        help="The column to predict, such as dialect; or letters, vowelled or phonemes, to transcribe. "
-        "[default: label, or letters for a corpus without labels]"
-    ),
-]
-Tested = Annotated[
-    Protocol | None,
-    typer.Option(
-        "--protocol", metavar="NAME", help=f"How clips are divided: {', '.join(Protocol)}. [default: release]"
-    ),
-]
-Changes = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as training.epochs=5.")
-]
-Scored = Annotated[Split | None, typer.Option("--split", help="[default: test, if there is one]")]
-On = Annotated[Path | None, typer.Option(help="Score on this corpus instead of the one trained on.")]
-Decoded = Annotated[Decoder | None, typer.Option("--decoder", help="Of a transcriber. [default: the run's]")]
-Redecoded = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a transcriber's language.* or decoding.* settings."),
-]
-Profile = Annotated[
-    str | None, typer.Option(help="How text is folded: vowelled, plain, lenient or leaderboard. [default: plain]")
-]
 
 
 @commands.command()
@@ -83,7 +43,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
     run: Annotated[Path | None, typer.Option(help="The run's folder. [default: one under ./runs]")] = None,
     target: Target = None,
-    protocol: Tested = None,
+    protocol: ProtocolOption = None,
     changes: Changes = None,
     untracked: Annotated[bool, typer.Option("--untracked", help="Skip Prefect.")] = False,
     as_json: Json = False,
@@ -104,13 +64,13 @@ def train(
 @commands.command()
 def evaluate(
     run: Run,
-    split: Scored = None,
-    on: On = None,
+    split: SplitOption = None,
+    on: OtherCorpus = None,
     noise: Annotated[
         list[float] | None, typer.Option(metavar="DB", min=-20, max=60, help="Also score in white noise at this SNR.")
     ] = None,
-    decoder: Decoded = None,
-    changes: Redecoded = None,
+    decoder: DecoderOption = None,
+    changes: DecodingChanges = None,
     profile: Profile = None,
     as_json: Json = False,
 ) -> None:
@@ -132,7 +92,7 @@ def score(
     corpus: Annotated[Path, typer.Argument(help="A corpus; or a run, for the clips that it held out.")],
     model: Annotated[str | None, typer.Option(help="A Whisper or CTC model on the hub, or its folder.")] = None,
     hypotheses: Annotated[Path | None, typer.Option(help="A file with a clip's id and its text on each line.")] = None,
-    split: Scored = None,
+    split: SplitOption = None,
     profile: Profile = None,
     to: Annotated[Path | None, typer.Option(help="The report's folder. [default: one under ./runs]")] = None,
     as_json: Json = False,
@@ -151,8 +111,8 @@ def score(
 def predict(
     run: Run,
     files: Annotated[list[Path], typer.Argument(help="Recordings, in any format.")],
-    decoder: Decoded = None,
-    changes: Redecoded = None,
+    decoder: DecoderOption = None,
+    changes: DecodingChanges = None,
     as_json: Json = False,
 ) -> None:
     """Recognise recordings: a line for each, of file and text, or of file, label, probability and words."""
@@ -174,10 +134,10 @@ def compare(
     model: Annotated[list[str] | None, typer.Option(help="May be repeated. [default: default]")] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many runs of each model on each corpus.")] = 1,
     target: Target = None,
-    protocol: Tested = None,
+    protocol: ProtocolOption = None,
     changes: Changes = None,
-    split: Scored = None,
-    on: On = None,
+    split: SplitOption = None,
+    on: OtherCorpus = None,
     decoder: Annotated[list[Decoder] | None, typer.Option(help="A row for each; may be repeated.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -206,5 +166,5 @@ def _with_decoder(changes: list[str] | None, decoder: Decoder | None) -> list[st
     return [*(changes or ()), *([f"decoding.method={decoder}"] if decoder else ())]
 
 
-def _show(evaluation: BaseModel, as_json: bool) -> None:
+def _show(evaluation: "Scored", as_json: bool) -> None:
     results.print(evaluation.model_dump_json() if as_json else learn.summary(evaluation))

@@ -12,9 +12,8 @@ from corpus.learn.acoustic import Decoder, ctc
 from corpus.learn.acoustic.encoders import HEADS
 from corpus.learn.decoding.stepwise import END, greedy_tokens, stepwise_search
 from corpus.learn.decoding.words import Hypothesis, Words
+from corpus.learn.losses import ctc_loss, next_token_scores, shifted
 from corpus.learn.networks.transformer import sinusoids
-from corpus.learn.next_token import next_token_scores, shifted
-from corpus.learn.spelling import ctc_loss
 from corpus.learn.units import Spelling
 from schemas.experiment_results import RunRecord
 from schemas.experiment_transcribers import Decoding

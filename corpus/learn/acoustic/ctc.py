@@ -4,20 +4,18 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from rapidfuzz.distance import Levenshtein
 from torch import Tensor, nn
 
 from corpus.learn.acoustic import Decoder
 from corpus.learn.acoustic.encoders import CtcOutput, EncoderSettings, SentenceEncoder
 from corpus.learn.acoustic.neural import NeuralModel
-from corpus.learn.clips import Examples
+from corpus.learn.clips import CALIBRATION_CLIPS, Examples
 from corpus.learn.decoding.ctc import ctc_decoder
 from corpus.learn.decoding.words import Words
+from corpus.learn.losses import ctc_scores
 from corpus.learn.networks.normalise import Normalise
 from corpus.learn.perturb import by_the_second, masked, perturbed_sentences
-from corpus.learn.recogniser import Say
-from corpus.learn.spelling import ctc_loss
-from corpus.learn.units import collapsed
+from corpus.learn.progress import Say
 from schemas.base import Section
 from schemas.experiment_results import History, RunRecord
 from schemas.experiment_transcribers import Decoding
@@ -25,12 +23,6 @@ from schemas.experiment_transcribers import Decoding
 
 class Settings(Section):
     encoder: EncoderSettings = EncoderSettings()
-
-
-def ctc_scores(logs: Tensor, wanted: list[list[int]]) -> tuple[Tensor, float]:
-    """The loss, and one less the share of tokens that the best path gets wrong."""
-    errors = sum(map(Levenshtein.distance, map(collapsed, logs.argmax(2).tolist()), wanted))
-    return ctc_loss(logs, wanted), max(0, 1 - errors / max(1, sum(map(len, wanted))))
 
 
 class Model(NeuralModel):
@@ -44,7 +36,7 @@ class Model(NeuralModel):
         self.network.to(self.device)
 
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
-        self.normalise.calibrate(np.concatenate(list(train.sample(256, np.random.default_rng(0)))))
+        self.normalise.calibrate(np.concatenate(list(train.sample(CALIBRATION_CLIPS))))
         return super().fit(train, validation, folder, say)
 
     def loss(self, clips: list[np.ndarray], texts: list[str]) -> tuple[Tensor, float]:

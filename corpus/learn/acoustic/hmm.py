@@ -12,7 +12,7 @@ from corpus.learn.decoding.wfst import GraphDecoder
 from corpus.learn.decoding.words import Words
 from corpus.learn.hmm.graph import PAUSE, Graph, State, phrase_graph, word_states
 from corpus.learn.hmm.model import HmmModel
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from corpus.learn.units import SPACE, Spelling, learnable, symbols_of
 from schemas.experiment_models import Hmm
 from schemas.experiment_results import History
@@ -44,10 +44,10 @@ class Model(HmmModel):
         return -counts.likelihood / counts.frames, None
 
     def hear(self, frames: np.ndarray) -> np.ndarray:
-        return (ACOUSTIC_SCALE * self.acoustic.emissions(self.normalised(frames))).astype(np.float32)
+        return (ACOUSTIC_SCALE * self.phones.emissions(self.normalised(frames))).astype(np.float32)
 
     def decoder(self, words: Words, settings: Decoding) -> Decoder:
-        tying, stay = self.acoustic.tying, self.acoustic.mixtures.stay
+        tying, stay = self.phones.tying, self.phones.mixtures.stay
 
         def states_of(tokens: Spelling) -> Spelling:
             return tuple(tying[state] for state in word_states([self.record.classes[token] for token in tokens]))

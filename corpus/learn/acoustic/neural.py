@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from corpus.learn import loop
 from corpus.learn.clips import Examples
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from corpus.learn.units import Alphabet, learnable
 from schemas.experiment_results import History, RunRecord
 

@@ -11,7 +11,7 @@ from transformers.utils import logging
 
 from corpus.learn.acoustic.neural import NeuralModel
 from corpus.learn.clips import Examples
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from schemas.base import Section
 from schemas.errors import AswatError
 from schemas.experiment_results import History, RunRecord

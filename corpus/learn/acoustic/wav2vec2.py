@@ -20,10 +20,10 @@ from transformers import (
 )
 
 from corpus.learn.acoustic import Decoder
-from corpus.learn.acoustic.ctc import ctc_scores
 from corpus.learn.acoustic.pretrained import PretrainedModel, PretrainedSettings, padded
 from corpus.learn.decoding.ctc import ctc_decoder
 from corpus.learn.decoding.words import Words
+from corpus.learn.losses import ctc_scores
 from corpus.learn.units import BLANK, SPACE
 from schemas.experiment_results import RunRecord
 from schemas.experiment_transcribers import Decoding

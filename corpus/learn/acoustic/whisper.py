@@ -22,7 +22,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from corpus.learn.acoustic import Decoder
 from corpus.learn.acoustic.pretrained import PretrainedModel, PretrainedSettings, padded
 from corpus.learn.decoding.words import Hypothesis, Words
-from corpus.learn.next_token import PADDING, next_token_scores, shifted
+from corpus.learn.losses import PADDING, next_token_scores, shifted
 from corpus.learn.perturb import by_the_second, masked
 from corpus.learn.units import written
 from corpus.transcribe.inventions import without_loops

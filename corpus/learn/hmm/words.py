@@ -41,7 +41,7 @@ class WordHmm(HmmModel):
         return np.exp(self._log_probabilities(clips))
 
     def _log_probabilities(self, clips: Iterable[np.ndarray]) -> np.ndarray:
-        found = self.acoustic.scores(map(self.normalised, clips), list(self.graphs.values()))
+        found = self.phones.scores(map(self.normalised, clips), list(self.graphs.values()))
         scores = np.full((len(found), len(self.record.classes)), -np.inf)
         scores[:, list(self.graphs)] = found.clip(-1e6)  # a clip too short for every phrase favours none
         return log_softmax(SHARPNESS * scores, axis=1)

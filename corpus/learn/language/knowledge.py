@@ -13,7 +13,7 @@ from corpus.learn.language.arpa import read_arpa, write_arpa
 from corpus.learn.language.kneser_ney import estimate
 from corpus.learn.language.lexicon import Lexicon, entries_for, read_entries, write_entries
 from corpus.learn.language.ngram import UNKNOWN_WORD, LanguageModel, Ngram, perplexity
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from corpus.learn.units import VALIDATION_CLIPS, Alphabet, sentences
 from schemas.errors import AswatError
 from schemas.experiment_transcribers import Language

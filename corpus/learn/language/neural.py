@@ -12,9 +12,9 @@ from torch.nn import functional
 
 from corpus.learn import loop
 from corpus.learn.language.ngram import END, UNKNOWN_WORD
+from corpus.learn.losses import next_token_scores, shifted
 from corpus.learn.networks.transformer import encoder_layer, sinusoids
-from corpus.learn.next_token import next_token_scores, shifted
-from corpus.learn.recogniser import Say
+from corpus.learn.progress import Say
 from schemas.experiment import Training
 from schemas.experiment_transcribers import NeuralLanguage
 

@@ -5,9 +5,9 @@ A run's own are made in training. Others, for changed settings, get folders and 
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +17,16 @@ from corpus.files import write_whole
 from corpus.learn.acoustic import AcousticModel
 from corpus.learn.clips import Clips, Examples
 from corpus.learn.decoding.words import Weights
+from corpus.learn.experiments import redecoded
+from corpus.learn.held_out import folds_of, training_clips
 from corpus.learn.language import knowledge
 from corpus.learn.language.sources import files_digest
+from corpus.learn.progress import Say
 from corpus.learn.protocols import Fold
-from corpus.learn.recogniser import Say
+from corpus.learn.runs import Run
 from corpus.learn.transcription import tuning
 from corpus.learn.transcription.transcriber import Transcriber
-from corpus.learn.units import VALIDATION_CLIPS, Alphabet, sentences
+from corpus.learn.units import VALIDATION_CLIPS, Alphabet, sentence_codes, sentences
 from schemas.experiment import Experiment
 from schemas.experiment_results import RunRecord
 
@@ -89,13 +92,30 @@ class Assembly:
         return Examples(clips, self.experiment.features, np.zeros(len(clips.original), int), fold.validation)
 
     def _tuned(self, transcriber: Transcriber) -> Weights:
-        examples = self._validation().sample(VALIDATION_CLIPS, np.random.default_rng(0))
+        examples = self._validation().sample(VALIDATION_CLIPS)
         if not len(examples):
             self.say("There are no validation clips, so the decoder keeps its default weights")
             return transcriber.weights
         self.say(f"Tuning the {self.experiment.decoder} decoder on {len(examples):,} validation clips")
         heard = list(map(transcriber.acoustic.hear, examples))
         return tuning.tuned(transcriber, heard, sentences(examples.clips, examples.rows, self.experiment.target))
+
+
+def assemblies(run: Run, changes: Sequence[str], say: Say, other: Clips | None = None) -> list[Assembly]:
+    """One for each fold. Changed settings are tuned for the `other` corpus; unchanged ones meet it as they are."""
+    experiment = redecoded(run.record.experiment, changes)
+    adapted_to = None
+    if other and experiment != run.record.experiment:
+        adapted_to = other, folds_of(run, other, sentence_codes(other), foreign=True)[0]
+    return [
+        Assembly(run.record, experiment, folder, partial(_trained_on, run, k), say, adapted_to)
+        for k, folder in enumerate(run.folds)
+    ]
+
+
+def _trained_on(run: Run, number: int) -> Divided:
+    clips = training_clips(run, "a new language model or decoder is made from it, so put it back")
+    return clips, folds_of(run, clips, sentence_codes(clips), foreign=False)[number]
 
 
 def short_digest(*parts: str) -> str:

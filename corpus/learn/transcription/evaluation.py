@@ -3,24 +3,22 @@
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from corpus.learn.acoustic import acoustic_model_for
-from corpus.learn.clips import Clips, Examples
-from corpus.learn.experiments import redecoded
-from corpus.learn.held_out import HeldOut, folds_of, in_noise, training_clips
-from corpus.learn.recogniser import Say
+from corpus.learn.clips import Examples
+from corpus.learn.held_out import HeldOut, in_noise
+from corpus.learn.progress import Say
 from corpus.learn.report import publish, saved
 from corpus.learn.runs import Run
 from corpus.learn.transcription import scoring
-from corpus.learn.transcription.assembly import Assembly, Divided, short_digest
+from corpus.learn.transcription.assembly import Assembly, assemblies, short_digest
 from corpus.learn.transcription.errors import token_error_rate
 from corpus.learn.transcription.transcriber import Transcriber
 from corpus.learn.transcription.tuning import weights_in_use
-from corpus.learn.units import sentence_codes, sentences, spellings
+from corpus.learn.units import sentences, spellings
 from corpus.text.phonemes import split_phones
 from corpus.text.profiles import fold
 from schemas.transcription import Transcription
@@ -43,18 +41,6 @@ class _Written:
             self.texts.append(" ".join(transcriber.decode(heard).words))
             self.search_seconds += time.process_time() - searching
             self.phonemes.append(transcriber.phonemes(heard))
-
-
-def assemblies(run: Run, changes: Sequence[str], say: Say, other: Clips | None = None) -> list[Assembly]:
-    """One for each fold. Changed settings are tuned for the `other` corpus; unchanged ones meet it as they are."""
-    experiment = redecoded(run.record.experiment, changes)
-    adapted_to = None
-    if other and experiment != run.record.experiment:
-        adapted_to = other, folds_of(run, other, sentence_codes(other), foreign=True)[0]
-    return [
-        Assembly(run.record, experiment, folder, partial(_trained_on, run, k), say, adapted_to)
-        for k, folder in enumerate(run.folds)
-    ]
 
 
 def evaluate_transcriber(
@@ -90,11 +76,6 @@ def evaluate_transcriber(
     )
     publish(evaluation, run.record.model_copy(update={"experiment": experiment}))
     return evaluation
-
-
-def _trained_on(run: Run, number: int) -> Divided:
-    clips = training_clips(run, "a new language model or decoder is made from it, so put it back")
-    return clips, folds_of(run, clips, sentence_codes(clips), foreign=False)[number]
 
 
 def _page(run: Run, held: HeldOut, assembly: Assembly, profile: str) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus.learn.clips import Clips
 from corpus.learn.held_out import HeldOut, training_clips
-from corpus.learn.recogniser import Say, quiet
+from corpus.learn.progress import Say, quiet
 from corpus.learn.report import publish
 from corpus.learn.runs import is_run, open_run
 from corpus.learn.transcription import scoring

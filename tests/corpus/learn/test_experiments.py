@@ -1,11 +1,15 @@
+from typing import get_args
+
 import pytest
 import torch
 from torch import nn
 
 from corpus.learn import experiment_names, load_experiment
 from corpus.learn.networks import Network
+from flows.commands import learn_options
 from schemas.errors import AswatError
-from schemas.experiment import Experiment
+from schemas.experiment import Experiment, ProtocolName
+from schemas.experiment_transcribers import Method
 
 
 def network(model, frames, classes):
@@ -48,6 +52,11 @@ def test_an_experiment_equals_itself_read_back_from_a_run():
 
 def test_a_models_defaults_are_written_out_so_that_a_run_outlives_them():
     assert load_experiment().model_dump()["network"]["kernel"] == 5
+
+
+def test_the_commands_offer_the_schemas_choices():
+    assert set(learn_options.Protocol) == {*get_args(ProtocolName), "paper"}
+    assert set(learn_options.Decoder) == set(get_args(Method))
 
 
 def test_a_users_file_extends_the_catalog(tmp_path):

@@ -3,10 +3,10 @@ import pytest
 from hmmlearn.hmm import GaussianHMM
 from scipy.stats import norm
 
-from corpus.learn.hmm.acoustic import Acoustic
 from corpus.learn.hmm.graph import Graph, State, phrase_graph
 from corpus.learn.hmm.mixtures import Mixtures, densities, moments
 from corpus.learn.hmm.paths import forward_backward, viterbi
+from corpus.learn.hmm.phones import PhoneModels
 from corpus.learn.hmm.tying import tie
 from schemas.experiment_models import Hmm
 
@@ -52,7 +52,7 @@ def test_baum_welch_finds_the_phones_from_a_flat_start():
         for word in ["ba", "ab"] * 20
     ]
     utterances = [(frames, phrase_graph([word])) for frames, word in spoken]
-    model = Acoustic.flat(utterances[0][1].states, np.concatenate([frames for frames, _ in spoken]))
+    model = PhoneModels.flat(utterances[0][1].states, np.concatenate([frames for frames, _ in spoken]))
     likelihoods = []
     for _ in range(8):
         counts = model.count(utterances)

@@ -11,7 +11,7 @@ from corpus.learn.language.kneser_ney import estimate
 from corpus.learn.language.neural import NeuralLanguageModel
 from corpus.learn.language.ngram import END, START, UNKNOWN_WORD, perplexity
 from corpus.learn.language.sources import without
-from corpus.learn.recogniser import quiet
+from corpus.learn.progress import quiet
 from corpus.text.profiles import fold
 from schemas.errors import AswatError
 from schemas.experiment_transcribers import NeuralLanguage

@@ -1,4 +1,4 @@
-"""The acoustic model: it scores frames against any phrase's graph, and learns from phrases by Baum-Welch."""
+"""The phones' models, which score frames against any phrase's graph, and learn from phrases by Baum-Welch."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -25,13 +25,13 @@ class Counts:
     frames: int = 0
 
 
-class Acoustic:
+class PhoneModels:
     def __init__(self, tying: Tying, mixtures: Mixtures) -> None:
         self.tying, self.mixtures = tying, mixtures
         self._projection = mixtures.projection()
 
     @classmethod
-    def flat(cls, states: list[State], frames: np.ndarray) -> "Acoustic":
+    def flat(cls, states: list[State], frames: np.ndarray) -> "PhoneModels":
         """Every phone starts as the louder half of some frames, and silence as the quieter half."""
         tying = monophones(states)
         floor = frames.var(0, dtype=np.float64) / 100 + 1e-9
@@ -77,18 +77,18 @@ class Acoustic:
             raise AswatError("every clip is too short for its phonemes, which need three frames each")
         return counts
 
-    def updated(self, counts: Counts) -> "Acoustic":
+    def updated(self, counts: Counts) -> "PhoneModels":
         sums, stays = np.zeros_like(self._projection), np.zeros_like(self.mixtures.stay)
         for state, summed in counts.sums.items():
             sums[self.tying[state]] += summed
             stays[self.tying[state]] += counts.stays[state]
-        return Acoustic(self.tying, self.mixtures.updated(sums, stays))
+        return PhoneModels(self.tying, self.mixtures.updated(sums, stays))
 
-    def tied(self, counts: Counts, settings: Hmm) -> "Acoustic":
+    def tied(self, counts: Counts, settings: Hmm) -> "PhoneModels":
         """Triphones, each starting as a copy of its monophone."""
         tying = tie({state: sums.sum(0) for state, sums in counts.sums.items()}, self.mixtures.floor, settings)
         parents = {tying[state]: self.tying[state] for state in counts.sums}
-        return Acoustic(tying, self.mixtures.copied(np.array([parents[leaf] for leaf in range(len(parents))])))
+        return PhoneModels(tying, self.mixtures.copied(np.array([parents[leaf] for leaf in range(len(parents))])))
 
-    def doubled(self) -> "Acoustic":
-        return Acoustic(self.tying, self.mixtures.doubled())
+    def doubled(self) -> "PhoneModels":
+        return PhoneModels(self.tying, self.mixtures.doubled())

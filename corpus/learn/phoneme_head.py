@@ -1,14 +1,13 @@
 """A second task in training: to spell each word's phonemes, so that a network attends to all of the word."""
 
 import numpy as np
-import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from corpus.learn.losses import ctc_loss
 from corpus.text.phonemes import split_phones
 
 
-class Spelling(nn.Module):
+class PhonemeHead(nn.Module):
     """A CTC head. It is trained beside the network and then thrown away."""
 
     def __init__(self, channels: int, lexicon: dict[int, str]) -> None:
@@ -21,12 +20,3 @@ class Spelling(nn.Module):
     def forward(self, steps: Tensor, targets: np.ndarray) -> Tensor:
         logs = self.output(steps).reshape(len(steps), 2 * steps.shape[1], -1).log_softmax(2)
         return ctc_loss(logs, [self._spellings[target] for target in targets.tolist()])
-
-
-def ctc_loss(logs: Tensor, wanted: list[list[int]]) -> Tensor:
-    """Per token, from log probabilities as (clip, output, token). A clip too short for its tokens adds nothing."""
-    joined = torch.tensor([token for tokens in wanted for token in tokens], dtype=torch.long)
-    lengths = (logs.shape[1],) * len(wanted), tuple(map(len, wanted))
-    # On the CPU, since not every accelerator has this loss.
-    loss = functional.ctc_loss(logs.transpose(0, 1).cpu(), joined, *lengths, zero_infinity=True)  # type: ignore[arg-type]
-    return loss.to(logs.device)
