@@ -20,6 +20,8 @@ class Muon(torch.optim.Optimizer):
     def step(self) -> None:  # type: ignore[override]
         (group,) = self.param_groups
         for weights in group["params"]:
+            if weights.grad is None:  # frozen, or in a layer that this step dropped
+                continue
             if not self.state[weights]:
                 self.state[weights]["momentum"] = torch.zeros_like(weights)
             momentum = self.state[weights]["momentum"].lerp_(weights.grad, 0.1)
