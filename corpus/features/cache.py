@@ -26,9 +26,8 @@ def cache_folder(release: Release) -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "aswat" / "features"
 
 
-def shard_audio(release: Release, shard: Shard) -> Iterator[np.ndarray]:
-    for row in release.rows(shard, ["audio"]):
-        yield decode_flac(row["audio"]["bytes"])[0]
+def shard_flacs(release: Release, shard: Shard) -> Iterator[bytes]:
+    return (row["audio"]["bytes"] for row in release.rows(shard, ["audio"]))
 
 
 class ShardFeatures:
@@ -55,8 +54,8 @@ class ShardFeatures:
     def _write(self, release: Release, shard: Shard, settings: Features) -> None:
         starts = [0]
         with replacing(self._path) as scratch, scratch.open("wb") as file:
-            for samples in shard_audio(release, shard):
-                frames = extract(samples, release.manifest.sample_rate, settings)
+            for flac in shard_flacs(release, shard):
+                frames = extract(*decode_flac(flac), settings)
                 file.write(frames.astype(STORED).tobytes())
                 starts.append(starts[-1] + len(frames))
             file.write(np.array(starts, OFFSET).tobytes())

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpus.features.cache import ShardFeatures, shard_audio
+from corpus.audio.flac import decode_flac
+from corpus.features.cache import ShardFeatures, shard_flacs
 from corpus.release.reader import Release
 from schemas.errors import AswatError
 from schemas.experiment_features import Features
@@ -99,8 +100,8 @@ class Clips:
         """These clips' numbers and samples, in rising order."""
         wanted = set(rows.tolist())
         for shard in self._shards_of(rows):
-            samples = shard_audio(self.release, self.release.manifest.shards[shard])
-            yield from (clip for clip in enumerate(samples, self._starts[shard]) if clip[0] in wanted)
+            flacs = enumerate(shard_flacs(self.release, self.release.manifest.shards[shard]), self._starts[shard])
+            yield from ((row, decode_flac(flac)[0]) for row, flac in flacs if row in wanted)
 
     def _shards_of(self, rows: np.ndarray) -> list[int]:
         return np.unique(self._starts.searchsorted(rows, "right") - 1).tolist()

@@ -9,6 +9,7 @@ import torch
 
 from corpus.files import replacing
 from corpus.learn.classifier import NetworkClassifier
+from corpus.learn.extra import needing_the_extra
 from corpus.learn.runs import open_run
 from schemas.errors import AswatError
 
@@ -24,7 +25,7 @@ def export_onnx(run: str | Path, to: str | Path | None = None) -> Path:
         raise AswatError(f"{path} must end in .onnx")
     example = torch.zeros(2, record.window_frames, record.experiment.features.width)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), needing_the_extra():
         program = torch.onnx.export(
             model.network.cpu().eval(),
             (example,),

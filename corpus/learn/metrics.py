@@ -1,8 +1,7 @@
-"""Scores from the right answers and a model's probabilities."""
+"""Scores from the right answers and a model's probabilities, without scikit-learn, which takes a second to load."""
 
 import numpy as np
-from scipy import stats
-from sklearn import metrics
+from scipy.special import betaincinv, stdtrit
 
 from schemas.experiment_results import ClassScore, Score
 
@@ -22,10 +21,10 @@ def accuracy_interval(correct: np.ndarray, groups: np.ndarray) -> tuple[float, f
         return 0.0, 1.0
     variance = count / (count - 1) * ((hits - accuracy * sizes) ** 2).sum() / clips**2
     effective = min(clips, accuracy * (1 - accuracy) / variance) if variance > 0 else clips
-    effective *= (stats.t.ppf(0.975, clips - 1) / stats.t.ppf(0.975, count - 1)) ** 2
+    effective *= (stdtrit(clips - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
     right, wrong = effective * accuracy, effective * (1 - accuracy)
-    low = stats.beta.ppf(0.025, right, wrong + 1) if right else 0
-    high = stats.beta.ppf(0.975, right + 1, wrong) if wrong else 1
+    low = betaincinv(right, wrong + 1, 0.025) if right else 0
+    high = betaincinv(right + 1, wrong, 0.975) if wrong else 1
     return float(low), float(high)
 
 
@@ -33,25 +32,26 @@ def class_scores(
     truth: np.ndarray, probabilities: np.ndarray, names: list[str], words: dict[str, str]
 ) -> tuple[list[ClassScore], np.ndarray]:
     """Each class's scores, and the confusion matrix."""
-    guess, labels = probabilities.argmax(1), np.arange(len(names))
-    table = metrics.precision_recall_fscore_support(truth, guess, labels=labels, zero_division=0)
+    confusion = np.zeros((len(names), len(names)), int)
+    np.add.at(confusion, (truth, probabilities.argmax(1)), 1)
     scores = []
-    for index, (precision, recall, f1, clips) in enumerate(zip(*table, strict=True)):
+    for index, name in enumerate(names):
+        hits, clips, guesses = confusion[index, index], confusion[index].sum(), confusion[:, index].sum()
         auc, roc = _roc(truth == index, probabilities[:, index])
         scores.append(
             ClassScore(
-                name=names[index],
-                words=words.get(names[index]),
+                name=name,
+                words=words.get(name),
                 clips=clips,
-                precision=precision,
-                recall=recall,
-                f1=f1,
-                accuracy=((truth == index) == (guess == index)).mean(),
+                precision=hits / max(1, guesses),
+                recall=hits / max(1, clips),
+                f1=2 * hits / max(1, clips + guesses),
+                accuracy=1 - (clips + guesses - 2 * hits) / len(truth),
                 auc=auc,
                 roc=roc,
             )
         )
-    return scores, metrics.confusion_matrix(truth, guess, labels=labels)
+    return scores, confusion
 
 
 def phoneme_error_rate(scores: list[ClassScore]) -> float:
@@ -60,17 +60,26 @@ def phoneme_error_rate(scores: list[ClassScore]) -> float:
 
 
 def groups(names: list[str], codes: np.ndarray) -> list[tuple[str, np.ndarray]]:
-    """Each value's name, and a mask of the clips that have it."""
-    return [(names[code] if code >= 0 else "unknown", codes == code) for code in np.unique(codes)]
+    """Each value's name, and the places of the clips that have it."""
+    order = codes.argsort(kind="stable")
+    found, starts = np.unique(codes[order], return_index=True)
+    named = (names[code] if code >= 0 else "unknown" for code in found)
+    return list(zip(named, np.split(order, starts[1:]), strict=True))
 
 
 def scores_by(correct: np.ndarray, names: list[str], codes: np.ndarray) -> list[Score]:
-    return [Score(name=name, clips=mask.sum(), accuracy=correct[mask].mean()) for name, mask in groups(names, codes)]
+    return [Score(name=name, clips=len(at), accuracy=correct[at].mean()) for name, at in groups(names, codes)]
 
 
 def _roc(positive: np.ndarray, probability: np.ndarray) -> tuple[float | None, list[tuple[float, float]]]:
     if positive.all() or not positive.any():
         return None, []
-    false, true, _ = metrics.roc_curve(positive, probability)
+    order = np.argsort(-probability)
+    ends = np.flatnonzero(np.diff(probability[order], append=-1))  # a threshold can't part equal probabilities
+    false, true = (np.append(0, side[order].cumsum()[ends]) / side.sum() for side in (~positive, positive))
+    auc = np.trapezoid(true, false)
+    across, up = np.diff(false) > 0, np.diff(true) > 0
+    corners = np.concatenate([[True], (across[:-1] | across[1:]) & (up[:-1] | up[1:]), [True]])
+    false, true = false[corners], true[corners]
     kept = np.unique(np.linspace(0, len(false) - 1, ROC_POINTS).round().astype(int))
-    return metrics.auc(false, true), list(zip(false[kept].round(4), true[kept].round(4), strict=True))
+    return float(auc), list(zip(false[kept].round(4), true[kept].round(4), strict=True))

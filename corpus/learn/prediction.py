@@ -58,7 +58,7 @@ def predict(
 
 def _transcribed(run: Run, files: Iterable[str], changes: Sequence[str], say: Say) -> Iterator[Transcript]:
     record = run.record
-    transcriber = assemblies(run, changes, say)[0].transcriber(run.loaded(acoustic_model_for)[0])
+    transcriber = assemblies(run, changes, say)[0].transcriber(next(run.loaded(acoustic_model_for)))
     for file in files:
         words, phonemes = list[str](), list[str | None]()
         try:

@@ -1,6 +1,6 @@
 """A run's folder: its record, and a model for each fold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,16 +39,17 @@ class Run:
 
     @cached_property
     def models(self) -> list[Recogniser]:
-        return self.loaded(recogniser_for)
+        return list(self.loaded(recogniser_for))
 
-    def loaded(self, make: Callable[[RunRecord], AnyModel]) -> list[AnyModel]:
+    def loaded(self, make: Callable[[RunRecord], AnyModel]) -> Iterator[AnyModel]:
+        """Each fold's model, read only when it is asked for."""
         try:
-            models = [make(self.record) for _ in self.histories]
-            for model, fold in zip(models, self.folds, strict=True):
+            for fold, _ in zip(self.folds, self.histories, strict=True):
+                model = make(self.record)
                 model.load(fold)
+                yield model
         except (SafetensorError, ValueError) as error:
             raise AswatError(f"{self.folder} holds a damaged model, so train it again: {error}") from error
-        return models
 
     def trained_sources(self, fold: int) -> np.ndarray:
         return np.load(self.folds[fold] / SOURCES, allow_pickle=False)

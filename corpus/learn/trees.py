@@ -9,6 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from corpus.learn.clips import Examples
+from corpus.learn.extra import needing_the_extra
 from corpus.learn.progress import Say, timed
 from schemas.experiment_models import Trees
 from schemas.experiment_results import History, RunRecord
@@ -53,7 +54,8 @@ class Boosted:
     booster: Any
 
     def fit(self, vectors: np.ndarray, targets: np.ndarray, classes: int, shape: Trees, seed: int) -> int:
-        import xgboost
+        with needing_the_extra():
+            import xgboost
 
         settings = {"num_class": classes, "max_depth": shape.depth, "eta": shape.learning_rate, "seed": seed}
         data = xgboost.DMatrix(vectors, targets)
@@ -64,7 +66,8 @@ class Boosted:
         self.booster.save_model(folder / "xgboost.ubj")
 
     def load(self, folder: Path) -> None:
-        import xgboost
+        with needing_the_extra():
+            import xgboost
 
         self.booster = xgboost.Booster(model_file=folder / "xgboost.ubj")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from corpus import text
 from corpus.files import write_whole
 from corpus.learn.clips import Clips
 from corpus.learn.language.kneser_ney import estimate
 from corpus.learn.language.ngram import UNKNOWN_WORD, Ngram
 from corpus.learn.units import Alphabet, Spelling, sentences, spellings
-from corpus.text.prepare import phonemize
 
 SPELLING_ORDER = 3
 Entry = tuple[str, str]  # a word, and one way to spell it
@@ -55,12 +55,12 @@ def entries_for(
     if units != "phonemes":
         return [(word, word) for word in words]
     said: dict[str, Counter[str]] = defaultdict(Counter)
-    for text, ipa in zip(sentences(clips, rows, units), spellings(clips, rows, units), strict=True):
-        if len(text.split()) == len(ipa.split()):
-            for word, phones in zip(text.split(), ipa.split(), strict=True):
+    for sentence, ipa in zip(sentences(clips, rows, units), spellings(clips, rows, units), strict=True):
+        if len(sentence.split()) == len(ipa.split()):
+            for word, phones in zip(sentence.split(), ipa.split(), strict=True):
                 said[word][phones] += 1
     for word in set(words) - said.keys():
-        said[word].update(phonemize(word, dialect, pausal=pausal).replace(" ", "") for pausal in (True, False))
+        said[word].update(text.phonemize(word, dialect, pausal=end).replace(" ", "") for end in (True, False))
     return [(word, phones) for word in words for phones, _ in said[word].most_common() if phones and "⟨" not in phones]
 
 

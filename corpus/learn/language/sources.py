@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from corpus import text
 from corpus.files import sha256_of
 from corpus.ingest.decoding import read_lines
 from corpus.learn.language.ngram import Gram
 from corpus.learn.units import written
-from corpus.text.normalization import normalize
-from corpus.text.prepare import diacritize
 from corpus.text.profiles import fold
 from schemas.errors import AswatError
 from schemas.experiment_transcribers import Language
@@ -29,7 +28,7 @@ def read_sentences(path: str, units: str, dialect: str | None) -> list[str]:
     lines = read_lines(path)
     if any("\0" in line for line in lines):
         raise AswatError(f"{path} is not plain text")
-    spoken = diacritize if units == "vowelled" else normalize
+    spoken = text.diacritize if units == "vowelled" else text.normalize
     if not (found := [sentence for line in lines if (sentence := written(spoken(line, dialect), units))]):
         raise AswatError(f"{path} holds no words")
     return found

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from scipy import stats
+from scipy.special import stdtrit
 
 from schemas.transcription import Rates
 
@@ -66,7 +66,7 @@ class Errors:
             return 0.0, min(1.0, -np.log(0.025) / max(1, words.sum()))
         variance = count / (count - 1) * ((errors - rate * words) ** 2).sum()
         variance = max(variance, total * (1 - rate), 1)  # never less than if words failed independently
-        factor = np.exp(stats.t.ppf(0.975, count - 1) * np.sqrt(variance) / total)
+        factor = np.exp(stdtrit(count - 1, 0.975) * np.sqrt(variance) / total)
         return float(rate / factor), float(min(rate * factor, max(1, 2 * rate)))
 
 

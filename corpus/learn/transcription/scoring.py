@@ -41,7 +41,7 @@ def scored(held: HeldOut, hypotheses: Sequence[str], profile: str, page: Path) -
         "profiles": {name: found.rates() for name, found in by_profile.items()},
         "interval": errors.interval(held.independent),
         "by": {
-            grouping: [named(name, int(chosen.sum()), errors.rates(chosen)) for name, chosen in groups(values, codes)]
+            grouping: [named(name, len(chosen), errors.rates(chosen)) for name, chosen in groups(values, codes)]
             for grouping, values, codes in held.groupings()
         },
         "confusions": [(*pair, count) for pair, count in confusions.most_common(CONFUSIONS)],

@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,15 +9,18 @@ import onnxruntime
 import pytest
 import soundfile
 import soxr
+import torch
 from sklearn.ensemble import RandomForestClassifier
+from torch import nn
 
 from corpus import learn, stream
 from corpus.features import extract, windows
+from corpus.learn.optimisers import Optimisers
 from corpus.learn.report import render
 from corpus.learn.runs import open_run
 from corpus.learn.trees import Forest
 from schemas.errors import AswatError
-from schemas.experiment import Experiment
+from schemas.experiment import Experiment, Training
 from schemas.experiment_features import Features
 from schemas.experiment_models import Trees
 from tests.corpus.learn.conftest import QUICK
@@ -134,6 +139,28 @@ def test_compare_groups_seeds_and_ranks_leaking_tests_last(digits, tmp_path, mon
     assert (honest.protocol, len(honest.runs), honest.leak) == ("cross_validation", 2, None)
     assert "multi_speaker (leaks)" in learn.ranking(standings)
     assert learn.evaluate(leaking.runs[0], on=digits, noise_snrs_db=()).leak
+
+
+def test_muon_leaves_frozen_weights_be():
+    network = nn.ModuleDict({"encoder": nn.Sequential(nn.Linear(3, 3).requires_grad_(False), nn.Linear(3, 3))})
+    before = [layer.weight.clone() for layer in network.encoder]
+    network.encoder(torch.ones(3)).sum().backward()
+    Optimisers(network, Training(optimiser="muon", weight_decay=0.1)).step(1)
+    assert [torch.equal(layer.weight, old) for layer, old in zip(network.encoder, before, strict=True)] == [True, False]
+
+
+def test_a_missing_library_is_named_and_frees_the_folder(digits, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    with pytest.raises(AswatError, match="needs xgboost: pip install"):
+        learn.train(digits, "electrolarynx-xgb", run=tmp_path)
+    assert not (tmp_path / "run.json").exists()
+
+
+def test_reading_a_scored_run_loads_no_heavy_library(run):
+    learn.evaluate(run)
+    program = f"import sys; from corpus import learn; learn.compare([{str(run)!r}]); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "sklearn", "scipy.stats", "onnxruntime", "numba"} & set(loaded)
 
 
 def test_a_saved_forest_votes_as_scikit_learns():
