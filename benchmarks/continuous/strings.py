@@ -8,7 +8,10 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from benchmarks.material import RATE, data_folder, read
+from benchmarks.material import RATE, read
+from benchmarks.recognisers.workbench import (
+    keywords,
+)
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 WAYS = ("right", "left", "up", "down", "forward", "backward")
@@ -27,11 +30,6 @@ FRAME = RATE // 100
 FADE = np.linspace(0, 1, RATE // 200, dtype=np.float32)
 
 Takes = dict[str, list[Path]]  # one speaker's recordings of each label
-
-
-def keywords() -> dict[str, str]:
-    with (data_folder() / "text" / "speech-commands-keywords.tsv").open(encoding="utf-8") as file:
-        return {row["label"]: row["text"] for row in csv.DictReader(file, delimiter="\t")}
 
 
 def shuffled_strings(takes: Takes, rng: np.random.Generator) -> Iterator[list[Path]]:

@@ -5,8 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.continuous.bench import Bench
-from benchmarks.continuous.strings import grammar_sentence, keywords
-from benchmarks.recognisers.bench import cpu_seconds, header, row
+from benchmarks.continuous.strings import grammar_sentence
+from benchmarks.recognisers.workbench import (
+    cpu_seconds,
+    header,
+    keywords,
+    row,
+)
 from corpus import learn
 from corpus.learn.runs import open_run
 from schemas.transcription import Transcription

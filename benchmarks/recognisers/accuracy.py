@@ -2,7 +2,12 @@
 
 from statistics import fmean
 
-from benchmarks.recognisers.bench import Bench, cpu_seconds, header, row
+from benchmarks.recognisers.bench import Bench
+from benchmarks.recognisers.workbench import (
+    cpu_seconds,
+    header,
+    row,
+)
 from corpus import learn
 
 SEEDS = (0, 1, 2)

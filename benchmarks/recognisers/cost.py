@@ -1,17 +1,21 @@
 """What the papers' full sizes would cost, and the memory that training takes."""
 
 import os
-import re
 import shutil
-import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import torch
 
-from benchmarks.commands import ASWAT, timed
-from benchmarks.recognisers.bench import Bench, header, row
+from benchmarks.commands import ASWAT, Timed, timed
+from benchmarks.recognisers.bench import Bench
+from benchmarks.recognisers.workbench import (
+    header,
+    row,
+)
 from corpus import learn
 from corpus.learn.networks import Network
 from corpus.release.reader import open_release
@@ -59,21 +63,13 @@ def memory(bench: Bench) -> None:
             shutil.copytree(release.folder, copy, copy_function=os.link)
             command = [ASWAT, "train", copy, "--run", Path(scratch, "run")]
             command += ["--untracked", "--set", "training={epochs: 1, min_steps: 0, checks: 1}"]
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            with subprocess.Popen(command, env=os.environ | {"XDG_CACHE_HOME": scratch}, **quiet) as child:
-                peak = _peak_megabytes(child)
+            peak = _timed_apart(command, os.environ | {"XDG_CACHE_HOME": scratch}).megabytes
         shards = release.manifest.shards
         hours = sum(shard.seconds for shard in shards) / 3600
         row(name, f"{sum(shard.rows for shard in shards):,}", f"{hours:.1f}", f"{peak:.0f} MB")
 
 
-def _peak_megabytes(child: subprocess.Popen) -> float:
-    """From Linux's own high-water mark; rusage would count this process's memory before the child's exec."""
-    peak = 0
-    while child.poll() is None:
-        marks = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
-        peak = max([peak, *map(int, marks)])
-        time.sleep(0.2)
-    if child.returncode:
-        raise SystemExit(f"{child.args} failed")
-    return peak / 1024
+def _timed_apart(command: list[object], environment: dict[str, str]) -> Timed:
+    """From a new, small process. A child's peak counts its parent's, and this one has trained networks."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as small:
+        return small.submit(timed, *command, environment=environment).result()

@@ -8,8 +8,15 @@ import numpy as np
 import soundfile
 import soxr
 
+from benchmarks.material import data_folder
 from benchmarks.recognisers.accuracy import SEEDS
-from benchmarks.recognisers.bench import OFFICIAL_SPLIT, Bench, header, row
+from benchmarks.recognisers.bench import Bench
+from benchmarks.recognisers.workbench import (
+    OFFICIAL_SPLIT,
+    digits_folder,
+    header,
+    row,
+)
 from corpus.audio.preprocess import preprocess
 from corpus.features import extract
 from corpus.learn.runs import Run, open_run
@@ -45,12 +52,12 @@ def denoising_and_augmentation(bench: Bench) -> None:
 
 def _recordings(bench: Bench, snr_db: int | None) -> list[Path]:
     """The held-out files, with a boiler, a washing machine or white noise in turn."""
-    digits = bench.data / "speech-commands-digits"
+    digits = digits_folder()
     clean = sorted(path for speaker in OFFICIAL_SPLIT[bench.split] for path in digits.glob(f"*/{speaker}_*"))
     if snr_db is None:
         return clean
     rng = np.random.default_rng(0)
-    recorded = [soxr.resample(*soundfile.read(path), 16000) for path in sorted((bench.data / "noise").iterdir())]
+    recorded = [soxr.resample(*soundfile.read(path), 16000) for path in sorted((data_folder() / "noise").iterdir())]
     noises = [*recorded, rng.standard_normal(160_000)]
     noisy = [bench.work / f"noisy-{snr_db}" / path.relative_to(digits) for path in clean]
     for index, (source, target) in enumerate(zip(clean, noisy, strict=True)):
