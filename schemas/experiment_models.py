@@ -1,4 +1,4 @@
-"""The shapes of recognisers: networks, trees and the GMM-HMM."""
+"""The classifiers: a kind of network, trees, and the GMM-HMM."""
 
 from typing import Annotated, Literal
 
