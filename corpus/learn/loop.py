@@ -1,5 +1,6 @@
 """The one training loop of all networks. It knows nothing of what they predict."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -36,13 +37,20 @@ def best_device() -> torch.device:
 
 
 def fit(
-    network: nn.Module, task: Task, settings: Training, seed: int, folder: Path, say: Say, best: str = BEST
+    network: nn.Module,
+    task: Task,
+    settings: Training,
+    seed: int,
+    folder: Path,
+    say: Say,
+    best: str = BEST,
+    faster: Mapping[nn.Module, float] | None = None,
 ) -> History:
     """Leave the weights that did best on validation in `folder`. A resumed run ends as an unbroken one would."""
     steps = max(settings.epochs * task.steps_per_epoch, settings.min_steps)
     stretches = np.array_split(np.arange(steps), min(settings.checks, steps))
     trained = nn.ModuleList([network, task.scaffolding])
-    optimisers = Optimisers(trained, settings)
+    optimisers = Optimisers(trained, settings, faster or {})
     history = History(parameters=sum(weights.numel() for weights in network.parameters()), device=best_device().type)
     if (folder / RESUME).exists():
         history = _resume(folder / RESUME, trained, optimisers)

@@ -1,6 +1,6 @@
 """Adam, and Muon for the hidden matrices, behind one step and one flat set of tensors to save."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import torch
 from torch import nn
@@ -41,22 +41,30 @@ def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
 
 
 class Optimisers:
-    def __init__(self, network: nn.Module, settings: Training) -> None:
+    def __init__(self, network: nn.Module, settings: Training, faster: Mapping[nn.Module, float]) -> None:
+        """`faster` has the layers that learn at some multiple of the rate."""
         rate, decay = settings.learning_rate, settings.weight_decay
         muon = settings.optimiser == "muon"
         hidden: list[nn.Parameter] = []
         others: list[nn.Parameter] = []
+        groups = [{"params": list(layer.parameters()), "lr": rate * times} for layer, times in faster.items()]
+        grouped = {weights for layer in faster for weights in layer.parameters()}
         for name, weights in network.named_parameters():
+            if weights in grouped:
+                continue
             is_matrix = "encoder." in name and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
             (hidden if muon and is_matrix else others).append(weights)
         adam = torch.optim.AdamW if muon else torch.optim.Adam  # plain Adam's decay is the papers' L2 penalty
-        self._all: list[torch.optim.Optimizer] = [adam(others, rate, weight_decay=decay, fused=True)]
+        first = adam([{"params": others}, *groups], rate, weight_decay=decay, fused=True)
+        self._all: list[torch.optim.Optimizer] = [first]
         if hidden:
             self._all.append(Muon(hidden, MUON_RATE * rate, decay))
+        self._full_rates = [(group, group["lr"]) for optimiser in self._all for group in optimiser.param_groups]
 
     def step(self, rate_share: float) -> None:
+        for group, rate in self._full_rates:
+            group["lr"] = rate * rate_share
         for optimiser in self._all:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate_share
             optimiser.step()
 
     def tensors(self) -> dict[str, torch.Tensor]:
@@ -71,7 +79,7 @@ class Optimisers:
         for key, tensor in tensors.items():
             which, index, name = key.split("/")
             optimiser = self._all[int(which)]
-            weights = optimiser.param_groups[0]["params"][int(index)]
+            weights = [weights for group in optimiser.param_groups for weights in group["params"]][int(index)]
             # Fused Adam walks memory, so its state must be laid out as the weights are.
             like = torch.empty_like(weights) if tensor.ndim else torch.empty((), device=weights.device)
             optimiser.state[weights][name] = like.copy_(tensor)

@@ -128,7 +128,9 @@ def _default_folder(record: RunRecord) -> Path:
 def _check_ours(run: Run) -> None:
     """The folder must be new, empty, or this very run's."""
     if is_run(run.folder):
-        if _identity(open_run(run.folder).record) != _identity(run.record):
+        stored = open_run(run.folder).record
+        stored.experiment = completed(stored.experiment, str(run.folder))  # its model may have gained a setting since
+        if _identity(stored) != _identity(run.record):
             raise AswatError(f"{run.folder} holds a run with another release, settings or seed; choose another --run")
     elif run.folder.exists() and any(path.name != LOCK for path in run.folder.iterdir()):
         raise AswatError(f"{run.folder} holds other files; choose a new folder for --run")

@@ -35,9 +35,14 @@ class NeuralModel(ABC):
     def can_learn(self, seconds: float, text: str) -> bool:
         return seconds <= self.training.max_clip_seconds
 
+    def faster_layers(self) -> dict[nn.Module, float]:
+        """Those that learn at some multiple of the rate."""
+        return {}
+
     def fit(self, train: Examples, validation: Examples, folder: Path, say: Say) -> History:
         task = _Sentences(self, train, validation, say)
-        history = loop.fit(self.network, task, self.training, self.record.seed, folder, say, self.weights_file)
+        seed, faster = self.record.seed, self.faster_layers()
+        history = loop.fit(self.network, task, self.training, seed, folder, say, self.weights_file, faster)
         NeuralModel.load(self, folder)
         return history
 

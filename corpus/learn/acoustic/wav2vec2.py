@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from pydantic import Field
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import (
     AutoConfig,
     AutoFeatureExtractor,
@@ -34,6 +34,8 @@ class Settings(PretrainedSettings):
 
     layers: int | None = Field(None, ge=1)
     """Keep only the lowest layers, which cost less and are less bound to the model's first language."""
+    output_rate: float = Field(1, gt=0)
+    """How many times faster than the rest the new output learns. A short run needs it to be many."""
 
 
 def token_logs(network: Any, extractor: Any, clips: list[np.ndarray]) -> Tensor:
@@ -47,7 +49,7 @@ def token_logs(network: Any, extractor: Any, clips: list[np.ndarray]) -> Tensor:
 class Model(PretrainedModel):
     def __init__(self, record: RunRecord, settings: Settings) -> None:
         super().__init__(record, settings)
-        self.layers = settings.layers
+        self.layers, self.output_rate = settings.layers, settings.output_rate
 
     def open(self, source: str, tuned: bool) -> None:
         if tuned:
@@ -64,6 +66,9 @@ class Model(PretrainedModel):
         self.network.lm_head.reset_parameters()  # another language's alphabet may happen to be as long
         self.network.freeze_feature_encoder()
         self.processor = Wav2Vec2Processor(AutoFeatureExtractor.from_pretrained(source), self._tokenizer())
+
+    def faster_layers(self) -> dict[nn.Module, float]:
+        return {self.network.lm_head: self.output_rate}
 
     def loss(self, clips: list[np.ndarray], texts: list[str]) -> tuple[Tensor, float]:
         set_seed(int(torch.randint(2**31, ())))  # its masks are drawn from numpy's global state

@@ -145,8 +145,29 @@ def test_muon_leaves_frozen_weights_be():
     network = nn.ModuleDict({"encoder": nn.Sequential(nn.Linear(3, 3).requires_grad_(False), nn.Linear(3, 3))})
     before = [layer.weight.clone() for layer in network.encoder]
     network.encoder(torch.ones(3)).sum().backward()
-    Optimisers(network, Training(optimiser="muon", weight_decay=0.1)).step(1)
+    Optimisers(network, Training(optimiser="muon", weight_decay=0.1), {}).step(1)
     assert [torch.equal(layer.weight, old) for layer, old in zip(network.encoder, before, strict=True)] == [True, False]
+
+
+def test_a_faster_layer_takes_longer_steps_and_resumes():
+    network = nn.Sequential(nn.Linear(1, 1), nn.Linear(1, 1))
+    first, resumed = (Optimisers(network, Training(learning_rate=0.01), {network[1]: 10}) for _ in range(2))
+    before = [layer.bias.item() for layer in network]
+    network(torch.ones(1)).backward()
+    first.step(0.5)
+    moved = [abs(layer.bias.item() - old) for layer, old in zip(network, before, strict=True)]
+    assert moved == pytest.approx([0.005, 0.05], rel=0.01)
+    resumed.restore(first.tensors())
+    assert resumed.tensors() == first.tensors()
+
+
+def test_a_run_is_still_ours_after_its_model_gains_a_setting(digits, quick, run, tmp_path):
+    older = Path(shutil.copytree(run, tmp_path / "run"))
+    record = json.loads((older / "run.json").read_bytes())
+    del record["experiment"]["network"]["kernel"]
+    (older / "run.json").write_text(json.dumps(record))
+    said = []
+    assert learn.train(digits, quick, run=older, say=said.append) == older and not said
 
 
 def test_a_missing_library_is_named_and_frees_the_folder(digits, tmp_path, monkeypatch):
