@@ -21,6 +21,7 @@ BRIEFLY = "training={epochs: 24, min_steps: 0, checks: 1}"
 ONCE = "training={epochs: 1, min_steps: 0, checks: 1}"
 UNTUNED = "decoding={language_weight: 0.5, word_bonus: 2, spelling_penalty: 5}"  # as tuned for the default run
 NARROW = "decoding.beam=16"
+FOUR_LAYERS = "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}"
 OTHERS = {
     "gmm-hmm": (),
     "ctc": (BRIEFLY,),
@@ -32,7 +33,7 @@ OTHERS = {
         ONCE,
         HALF,
         UNTUNED,
-        "acoustic={model: facebook/wav2vec2-base-960h, layers: 4}",
+        FOUR_LAYERS,
         "training={batch_size: 2, learning_rate: 0.0003}",
         "decoding.method=wfst",
     ),
@@ -117,6 +118,18 @@ def verses(bench: Bench) -> None:
         row(name, *rates, found.clips, found.words, f"{found.training_cpu_seconds:.0f}")
     print(f"\nTrained on {after.histories[0].clips} clips. Sentences seen: {after.language.seen_sentences:.0%}.")
     print(f"Leak: {after.leak}. Out of vocabulary: {after.language.oov_rate:.0%}.")
+
+
+def wav2vec2(bench: Bench) -> None:
+    header("`training.learning_rate`", "`acoustic.output_rate`", "Letters right in validation", "Training, CPU s")
+    for rate, output_rate, checks in ((0.0003, 1, 3), (0.0001, 100, 1)):
+        changes = [ONCE, HALF, UNTUNED, FOUR_LAYERS, f"acoustic.output_rate={output_rate}", "decoding.method=wfst"]
+        changes.append(f"training={{batch_size: 2, learning_rate: {rate}, checks: {checks}}}")
+        run = bench.run(f"wav2vec2-digits-{output_rate}", "digits", "wav2vec2", *changes)
+        (history,) = open_run(run).histories
+        row(rate, output_rate, f"{history.checks[-1].validation_accuracy:.1%}", f"{history.cpu_seconds:.0f}")
+    found = bench.score(run)
+    print(f"\nThe last: WER {found.wer:.1%} ({found.interval[0]:.1%} to {found.interval[1]:.1%}), {_errors(found)}")
 
 
 def _errors(found: Transcription) -> str:

@@ -47,7 +47,6 @@ class Optimisers:
         muon = settings.optimiser == "muon"
         hidden: list[nn.Parameter] = []
         others: list[nn.Parameter] = []
-        groups = [{"params": list(layer.parameters()), "lr": rate * times} for layer, times in faster.items()]
         grouped = {weights for layer in faster for weights in layer.parameters()}
         for name, weights in network.named_parameters():
             if weights in grouped:
@@ -55,8 +54,9 @@ class Optimisers:
             is_matrix = "encoder." in name and "weight" in name and weights.ndim > 1 and weights.shape[1] > 1
             (hidden if muon and is_matrix else others).append(weights)
         adam = torch.optim.AdamW if muon else torch.optim.Adam  # plain Adam's decay is the papers' L2 penalty
-        first = adam([{"params": others}, *groups], rate, weight_decay=decay, fused=True)
-        self._all: list[torch.optim.Optimizer] = [first]
+        self._all: list[torch.optim.Optimizer] = [adam(others, rate, weight_decay=decay, fused=True)]
+        for layer, times in faster.items():
+            self._all[0].add_param_group({"params": list(layer.parameters()), "lr": rate * times})
         if hidden:
             self._all.append(Muon(hidden, MUON_RATE * rate, decay))
         self._full_rates = [(group, group["lr"]) for optimiser in self._all for group in optimiser.param_groups]

@@ -1,6 +1,7 @@
 """These download whisper-tiny and wav2vec2-base-960h."""
 
 import pytest
+from safetensors.numpy import load_file
 
 from corpus import learn
 from schemas.errors import AswatError
@@ -20,11 +21,14 @@ def test_whisper_learns_the_words_and_is_kept_as_a_transformers_folder(strings, 
 
 
 def test_wav2vec2_gets_a_new_alphabet_that_other_programs_read_alike(strings, tmp_path):
-    changes = [FEW_STEPS, "acoustic={model: facebook/wav2vec2-base-960h, layers: 1}", "decoding.method=greedy"]
+    model = "acoustic={model: facebook/wav2vec2-base-960h, layers: 1, output_rate: 100}"
+    changes = [FEW_STEPS, model, "decoding.method=greedy"]
     run = learn.train(strings, learn.load_experiment("wav2vec2", changes=changes), run=tmp_path / "run")
     ours = learn.evaluate(run, split="validation")
     first, last = ours.histories[0].checks
     assert last.validation_loss < first.validation_loss
+    output = load_file(run / "fold-1/model/model.safetensors")["lm_head.weight"]
+    assert abs(output).max() > 0.045  # it starts within 0.036, and the plain rate would move it by 0.001
     as_it_is = learn.score(run, model=str(run / "fold-1/model"), split="validation", to=tmp_path / "scored")
     assert as_it_is.cer == pytest.approx(ours.cer, abs=0.1)
     assert as_it_is.test_set == ours.test_set
