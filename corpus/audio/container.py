@@ -1,7 +1,7 @@
 """Decoding through the FFmpeg libraries that PyAV bundles: every format but healthy WAV and FLAC."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -12,6 +12,7 @@ from schemas.errors import Unusable
 
 # Playlists and scripts are left out: FFmpeg would follow them to other files and to the network.
 _FORMATS = "wav,w64,aiff,au,caf,flac,wv,ape,mp3,ogg,aac,ac3,amr,asf,mov,matroska,avi,flv,mpeg,mpegts,nistsphere,voc"
+_JOINED_SAMPLES = 2**15
 _JITTER_SECONDS = 0.1  # most containers' timestamps are rounded, or estimated
 _LONGEST_GAP_SECONDS = 60  # a corrupt timestamp may say anything
 
@@ -43,7 +44,15 @@ class Container:
 
     def pieces(self) -> Iterator[Samples]:
         """The whole sound as short arrays of (channels, samples), in the first frame's rate and channels."""
-        converter, converting, due = None, None, self._first.time or 0.0
+        # Files that were joined end to end may change their format part-way.
+        for _, frames in groupby(self._with_gaps_filled(), _form):
+            converter = av.AudioResampler("fltp", self._first.layout, self.sample_rate)
+            for frame in _joined(frames):
+                for converted in converter.resample(frame):
+                    yield np.asarray(converted.to_ndarray(), np.float32)
+
+    def _with_gaps_filled(self) -> Iterator[av.AudioFrame]:
+        due = self._first.time or 0.0
         exact = self._file.format.name == "flac"  # whose parser passes over corrupt frames without a word
         for frame in chain([self._first], self._frames):
             time = due if frame.time is None else frame.time
@@ -51,16 +60,12 @@ class Container:
             if (0.001 if exact or self._after_error else _JITTER_SECONDS) < gap < _LONGEST_GAP_SECONDS:
                 # Silence of the same length keeps later annotations in their place.
                 self.damage = "a corrupt or missing stretch was replaced by silence"
-                yield np.zeros((self.channels, round(gap * self.sample_rate)), np.float32)
+                zeros = np.zeros((self.channels, round(gap * self.sample_rate)), np.float32)
+                silence = av.AudioFrame.from_ndarray(zeros, "fltp", self._first.layout)
+                silence.sample_rate = self.sample_rate
+                yield silence
             self._after_error = False
-            # Files that were joined end to end may change their format part-way.
-            form = (frame.format.name, frame.layout.name, frame.sample_rate)
-            if converter is None or form != converting:
-                converter, converting = av.AudioResampler("flt", self._first.layout, self.sample_rate), form
-            for converted in converter.resample(frame):
-                plane = memoryview(converted.planes[0])
-                interleaved = np.frombuffer(plane, np.float32, converted.samples * self.channels)
-                yield interleaved.reshape(-1, self.channels).T
+            yield frame
 
     def _decode(self) -> Iterator[av.AudioFrame]:
         if not self._file.streams.audio or self._file.streams.audio[0].codec_context is None:
@@ -85,3 +90,19 @@ class Container:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _form(frame: av.AudioFrame) -> tuple[str, str, int]:
+    return frame.format.name, frame.layout.name, frame.sample_rate
+
+
+def _joined(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """A codec's frames are so short that converting each alone would take nearly as long as decoding it."""
+    queue = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None  # or the queue would refuse a gap
+        queue.write(frame)
+        if queue.samples >= _JOINED_SAMPLES and (joined := queue.read()):
+            yield joined
+    if rest := queue.read():
+        yield rest

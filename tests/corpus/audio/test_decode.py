@@ -25,6 +25,13 @@ def test_reading_from_the_middle_gives_the_same_samples(tmp_path, name):
     assert probe(tmp_path / name) == (8000, 2, pytest.approx(40, abs=0.3))
 
 
+@pytest.mark.parametrize("count", [1, 2, 8, 9])
+def test_each_of_many_channels_keeps_its_own_sound(tmp_path, count):
+    sound = np.column_stack([hiss(5, seed=channel) for channel in range(count)])
+    soundfile.write(tmp_path / "a.caf", sound, RATE, "FLOAT")
+    assert np.array_equal(decoded(tmp_path / "a.caf"), sound.T)
+
+
 def test_sound_after_a_corrupt_stretch_keeps_its_time(tmp_path):
     soundfile.write(path := tmp_path / "a.flac", hiss(20, 0.1), RATE)
     whole, content = decoded(path), bytearray(path.read_bytes())
