@@ -15,9 +15,9 @@ from corpus.pipeline.store import Store
 from corpus.pipeline.survey import Survey, survey
 from corpus.pipeline.workers import stop_idle_workers, warm_up
 from corpus.release.folder import CorpusFolder
-from corpus.release.hub.ledger import owed_notes
+from corpus.release.hub.ledger import erasure_notes
 from corpus.release.reader import open_release
-from corpus.speakers.register import load_register, purge_notes
+from corpus.speakers.register import load_register
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
 from schemas.register import Register
@@ -65,7 +65,7 @@ class PlannedBuild:
         if len(intact_shards(last, self.store.table("holding", Holding))) < len(last.manifest.shards):
             return None
         summary = Summary.model_validate_json(self.folder.summary.read_bytes())
-        return self._with_purge_notes(summary.model_copy(update={"changed": False, "path": str(self.folder.latest)}))
+        return self._with_erasure_notes(summary.model_copy(update={"changed": False, "path": str(self.folder.latest)}))
 
     def run(self, executor: Executor, workers: int) -> Summary:
         from corpus.audit.report import write_report
@@ -80,14 +80,14 @@ class PlannedBuild:
         write_report(self.folder)
         if not _PASSING_FAULTS & summary.rejects.keys():  # those files deserve another try
             finished.put({"state": self._state()})
-        return self._with_purge_notes(summary)
+        return self._with_erasure_notes(summary)
 
     def _state(self) -> str:
         files = (self.folder.latest / "manifest.json", self.folder.decisions)
         return key_of(self.survey.fingerprint, self.register, [path.read_bytes() for path in files if path.exists()])
 
-    def _with_purge_notes(self, summary: Summary) -> Summary:
-        return summary.model_copy(update={"notes": summary.notes + _owed(self.folder, self.register)})
+    def _with_erasure_notes(self, summary: Summary) -> Summary:
+        return summary.model_copy(update={"notes": summary.notes + erasure_notes(self.folder, self.register)})
 
 
 @contextmanager
@@ -121,13 +121,9 @@ def planned(
                 found = survey(recipe, base, folder.root, store, on_new_files)
                 yield PlannedBuild(recipe, folder, register, store, found, resplit, progress)
             except AswatError as error:
-                raise AswatError("\n".join([str(error), *_owed(folder, register)])) from error
+                raise AswatError("\n".join([str(error), *erasure_notes(folder, register)])) from error
             finally:
                 stop_idle_workers()
-
-
-def _owed(folder: CorpusFolder, register: Register) -> list[str]:
-    return purge_notes(register, folder.root) + owed_notes(folder, register)
 
 
 def default_out(recipe: Recipe) -> Path:

@@ -60,7 +60,10 @@ def _split_notes(manifest: Manifest, clips: list[Clip], recipe: Recipe) -> list[
     elif any(not known_speaker(clip) and clip.split != "train" for clip in clips):
         notes.append("Clips of unknown speakers are split by recording: their voices may be in both train and test.")
     if empty := [split for split in shares if split not in manifest.splits]:
-        notes.append(f"There is too little to fill every split, so this one is left out: {', '.join(empty)}.")
+        note = f"There is too little to fill every split, so this one is left out: {', '.join(empty)}."
+        if not recipe.splits.listed and manifest.version > 1:
+            note += " Speech that an earlier version had in train stays there, unless you build with --resplit."
+        notes.append(note)
     elif not recipe.splits.listed:
         total = sum(split.seconds for split in manifest.splits.values())
         if any(abs(manifest.splits[split].seconds / total - share) > 0.05 for split, share in shares.items()):

@@ -7,6 +7,7 @@ import msgspec
 
 from corpus.files import write_whole
 from corpus.release.folder import CorpusFolder
+from corpus.speakers.register import purge_notes
 from schemas.errors import AswatError
 from schemas.register import Register
 
@@ -36,6 +37,11 @@ def load_pushed(folder: CorpusFolder, url: str) -> Pushed | None:
 def save_pushed(folder: CorpusFolder, pushed: Pushed) -> None:
     content = msgspec.json.format(msgspec.json.encode(pushed), indent=1)
     write_whole(hub_folder(folder, pushed.url) / _FILE, content)
+
+
+def erasure_notes(folder: CorpusFolder, register: Register) -> list[str]:
+    """What the user has yet to erase, in the folder and on hubs."""
+    return purge_notes(register, folder.root) + owed_notes(folder, register)
 
 
 def owed_notes(folder: CorpusFolder, register: Register) -> list[str]:

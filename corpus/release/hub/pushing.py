@@ -7,12 +7,12 @@ from pydantic import BaseModel
 
 from corpus.release.consented import check_erased, withdrawn_in
 from corpus.release.folder import CorpusFolder
-from corpus.release.hub.ledger import owed_notes
+from corpus.release.hub.ledger import erasure_notes
 from corpus.release.hub.purging import Purge
 from corpus.release.hub.repository import Repository, check_destination, check_paths
 from corpus.release.hub.transfer import Progress, Transfer
 from corpus.release.reader import open_release
-from corpus.speakers.register import load_register, purge_notes
+from corpus.speakers.register import load_register
 from schemas.errors import AswatError
 from schemas.register import Register
 
@@ -49,8 +49,8 @@ def push(
         try:
             report = _push(folder, register, repo, public, since, confirm, progress or (lambda step, done, total: None))
         except AswatError as error:
-            raise AswatError("\n".join([str(error), *_owed(folder, register)])) from error
-        report.notes += _owed(folder, register)
+            raise AswatError("\n".join([str(error), *erasure_notes(folder, register)])) from error
+        report.notes += erasure_notes(folder, register)
         return report
 
 
@@ -102,7 +102,3 @@ def _push(
         purged=purged,
         notes=notes + transfer.notes,
     )
-
-
-def _owed(folder: CorpusFolder, register: Register) -> list[str]:
-    return purge_notes(register, folder.root) + owed_notes(folder, register)

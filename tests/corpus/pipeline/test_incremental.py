@@ -99,6 +99,14 @@ def test_splits_move_only_when_asked(folder):
     assert len(in_test()) == 3
 
 
+def test_speakers_named_after_a_first_build_empty_a_split_and_the_note_says_what_to_do(data, tmp_path):
+    copy_digits(data, tmp_path / "clips", range(1, 4), takes=range(1, 6))
+    corpus.build(write_recipe(tmp_path, {"path": "clips"}), tmp_path / "out", workers=1)
+    named = corpus.build(write_recipe(tmp_path), tmp_path / "out", workers=1)
+    assert list(named.splits) == ["train"] and "--resplit" in named.notes[0]
+    assert len(corpus.build(tmp_path / "recipe.yaml", tmp_path / "out", workers=1, resplit=True).splits) == 3
+
+
 def test_a_version_number_is_never_used_twice(data, folder):
     copy_digits(data, folder / "clips", [9])
     build(folder)
