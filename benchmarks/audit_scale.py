@@ -1,6 +1,6 @@
 """The audit and the report at size. DIR is a built corpus, such as the 12,000 clips of Arabic Speech Commands.
 
-python -m benchmarks.audit_scale audit DIR      a first audit, and the report
+python -m benchmarks.audit_scale audit DIR      a first audit, a second, and the report
 python -m benchmarks.audit_scale search DIR     the duplicate search at DIR's size and at ten times that
 python -m benchmarks.audit_scale report         the size of the report of 100,000 clips
 """
@@ -54,6 +54,8 @@ def whole_audit(path: Path) -> None:
         found = audit(path)
     for check in found.checks:
         print(f"  {check.kind}: {check.status}, {len(check.findings)} flagged; {check.note}")
+    with timed("second audit"):
+        audit(path)
     with timed("report"):
         report(path)
 

@@ -28,7 +28,7 @@ def write_copy(source: Path, target: Path, random: np.random.Generator) -> Path:
     frame = av.AudioFrame.from_ndarray(soxr.resample(samples.astype(np.float32), RATE, rate)[None], "flt", "mono")
     frame.sample_rate = rate
     encoded = io.BytesIO()
-    with av.open(encoded, "w", container) as file:
+    with av.open(encoded, "w", container, {"fflags": "+bitexact"}) as file:  # or Ogg draws a serial number
         stream = file.add_stream(codec, rate, layout="mono", bit_rate=bits)
         file.mux([*stream.encode(frame), *stream.encode(None)])
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -98,11 +98,12 @@ def _lag(longer: Samples, shorter: Samples) -> int:
     skipped = max(len(shorter) - _MINUTE, 0) // 2
     middle = shorter[skipped : skipped + _MINUTE]
     size = scipy.fft.next_fast_len(min(len(longer), 2 * _MINUTE) + len(middle), real=True)
-    sought, peaks = scipy.fft.rfft(middle, size).conj(), []
+    low, high = size // 80, size * 17 // 80
+    sought, peaks = scipy.fft.rfft(middle, size)[:high].conj(), []
     for start in range(0, max(len(longer) - _MINUTE, 1), _MINUTE):
         part = longer[start : start + 2 * _MINUTE]
-        cross = scipy.fft.rfft(part, size) * sought
-        cross[: size // 80] = cross[size * 17 // 80 :] = 0
+        cross = scipy.fft.rfft(part, size)[:high] * sought
+        cross[:low] = 0
         heights = np.abs(scipy.fft.irfft(cross / (np.abs(cross) ** 0.8 + 1e-12), size))
         lag = int(heights.argmax())
         peaks.append((heights[lag], start + (lag if lag < len(part) else lag - size)))

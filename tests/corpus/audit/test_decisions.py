@@ -5,7 +5,12 @@ import soundfile
 
 import corpus
 from corpus.audit.auditing import audit
+from corpus.audit.decisions import Decided, save_decisions
+from corpus.release.folder import CorpusFolder
+from corpus.release.provenance import Origin
+from schemas.audit import Decision
 from schemas.errors import AswatError
+from schemas.register import Stretch
 from tests.corpus.audit.corpora import WORDS, build, decide, desk, flags, place, write_talk
 from tests.support import PATTERN, RATE, copy_digits, digit, notices
 
@@ -121,6 +126,19 @@ def test_a_text_stays_on_its_piece_when_the_padding_moves_its_times(talk, tmp_pa
     after = talk(padding_seconds=0.1)
     assert after[1]["id"] != before[1]["id"]
     assert [row["text"] for row in after] == [None, "ستة", None, None]
+
+
+@pytest.mark.parametrize(
+    "start, end, found", [(10.5, 14.5, "newer"), (12.3, 15, "newer"), (20, 24.4, "last"), (10, 24, None), (0, 9, None)]
+)
+def test_a_clip_with_other_times_takes_the_newest_decision_that_mostly_overlaps_it(tmp_path, start, end, found):
+    folder = CorpusFolder(tmp_path)
+    folder.private.mkdir()
+    heard = {"last": (20, 24), "older": (10, 14), "newer": (11, 15), "brief": (12, 12.5)}
+    lines = (Decision(clip=f"r-{text}", text=text, heard=Stretch("r", None, *times)) for text, times in heard.items())
+    save_decisions(folder, lines)
+    decision = Decided(folder).on(Origin("r-new", "", b"", "r", None, start, end, "train", None, None, []))
+    assert (decision and decision.text) == found
 
 
 def test_a_reviewed_piece_is_not_joined_to_words_that_nobody_heard(talk, tmp_path):
