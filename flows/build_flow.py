@@ -17,7 +17,7 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from corpus.pipeline.batches import RETRY_DELAYS_SECONDS
 from corpus.pipeline.run import PlannedBuild
-from corpus.pipeline.workers import WorkerFault, faults_path, run_job
+from corpus.pipeline.supervisor import WorkerFault, faults_path, run_job
 from flows.summary import as_markdown
 from schemas.errors import AswatError
 from schemas.summary import Summary

@@ -13,7 +13,7 @@ from typing import Self
 from distributed import Client
 from prefect_dask import DaskTaskRunner
 
-from corpus.pipeline.keys import analysis_version, code_version
+from corpus.pipeline.keys import ALL_CODE, analysis_version, code_version
 from corpus.pipeline.run import PlannedBuild
 from flows.server import configured_url, talking_to
 from schemas.errors import AswatError
@@ -84,7 +84,7 @@ class Cluster:
 
 def _installation() -> str:
     """Work is cached under the version of the code here, so the workers' must be the same."""
-    return f"{analysis_version()}{code_version('audio', 'pipeline', 'pipeline/listening', 'release', 'text')}"
+    return f"{analysis_version()}{code_version(ALL_CODE)}"
 
 
 def _inspect(paths: list[str], installation: str, api_url: str) -> str | None:

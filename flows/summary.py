@@ -3,7 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from flows.console import duration, print_table, results
+from corpus.durations import duration
+from flows.console import print_table, results
 from schemas.summary import Summary
 
 _HEADERS = ("split", "clips", "speech", "speakers", "copies")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from corpus.pipeline.workers import stop_idle_workers
+from corpus.pipeline.supervisor import stop_idle_workers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

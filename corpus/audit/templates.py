@@ -8,6 +8,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from corpus.durations import duration
+
 _PAGES = Path(__file__).parent / "pages"
 
 
@@ -23,16 +25,10 @@ def render_page(name: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGES), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters |= {"base64": _base64, "n": "{:,}".format, "time": _time}
+    environment.filters |= {"base64": _base64, "n": "{:,}".format, "time": duration}
     style = joined("common.css", f"{name}.css")
     return environment.get_template(f"{name}.html.jinja").render(script=script, style=style, policy=policy, **values)
 
 
 def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
-
-
-def _time(seconds: float) -> str:
-    if seconds >= 3600:
-        return f"{seconds / 3600:,.2f} h"
-    return f"{seconds / 60:.1f} min" if seconds >= 60 else f"{seconds:.1f} s"

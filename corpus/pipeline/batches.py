@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from corpus.pipeline.supervisor import WorkerFault, faults_path, run_job
 from corpus.pipeline.worker import Job, Watched, result_path
-from corpus.pipeline.workers import WorkerFault, faults_path, run_job
 from schemas.errors import Unusable
 
 Item = TypeVar("Item")

@@ -9,7 +9,7 @@ from schemas.records import Recording, Utterance
 from schemas.register import Stretch
 
 
-class Take(Struct, frozen=True, gc=False):
+class Take(Struct, frozen=True, gc=False, cache_hash=True):
     """One channel of a recording, or their mix, with the utterances on it that may be published."""
 
     recording: Recording

@@ -9,7 +9,7 @@ from pathlib import Path
 from corpus.audit.decisions import erase_decisions
 from corpus.ingest.sources.erasing import erase_copies, erase_rows
 from corpus.pipeline.listening.passes import TABLES
-from corpus.pipeline.sounds import Holding, in_sequence
+from corpus.pipeline.sound_index import Holding, in_sequence
 from corpus.pipeline.store import Store
 from corpus.pipeline.traces import Traces, find_person, find_traces, unpublished_files
 from corpus.release.erase import Eraser

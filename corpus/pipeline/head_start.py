@@ -10,8 +10,8 @@ from corpus.pipeline.batches import Batches
 from corpus.pipeline.consent import Withheld
 from corpus.pipeline.ledger import Ledger
 from corpus.pipeline.run import PlannedBuild
+from corpus.pipeline.supervisor import run_job
 from corpus.pipeline.takes import select_takes
-from corpus.pipeline.workers import run_job
 from schemas.errors import AswatError
 
 _MOST_TAKES_PER_WORKER = 5000  # more than any start-up leaves time for

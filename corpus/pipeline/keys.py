@@ -10,6 +10,7 @@ import msgspec
 import corpus
 from schemas.processing import Augment
 
+ALL_CODE = "**"
 _encoder = msgspec.msgpack.Encoder(enc_hook=lambda model: model.model_dump())
 
 
@@ -21,7 +22,7 @@ def key_of(*parts: object) -> str:
 def code_version(*folders: str, libraries: tuple[str, ...] = ()) -> str:
     """A digest of the modules in these folders of `corpus`, so that nobody has to remember to raise a number."""
     root = Path(corpus.__file__).parent
-    modules = [path for folder in folders for path in sorted((root / folder).glob("*.py"))]
+    modules = [path for folder in folders for path in sorted(root.glob(f"{folder}/*.py"))]
     return key_of([path.read_bytes() for path in modules], [version(library) for library in libraries])
 
 

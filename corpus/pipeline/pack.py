@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from corpus.pipeline.batches import Batches
 from corpus.pipeline.keys import key_of
-from corpus.pipeline.layout import lay_out
-from corpus.pipeline.sounds import Located, Sound, SoundIndex, in_sequence
+from corpus.pipeline.shard_layout import lay_out
+from corpus.pipeline.sound_index import Located, Sound, SoundIndex, in_sequence
 from corpus.pipeline.worker import Watched
 from corpus.release.shards import GROUP_BYTES, GROUP_ROWS, write_shard
 from schemas.errors import AswatError

@@ -11,7 +11,7 @@ import pyarrow as pa
 from corpus.audio.encoded import SoundRow
 from corpus.audio.flac import stream_info
 from corpus.files import flush_to_disk
-from corpus.pipeline.sounds import Sound
+from corpus.pipeline.sound_index import Sound
 from corpus.release.shards import GROUP_BYTES, GROUP_ROWS, open_writer
 from schemas.tables import SOUND
 

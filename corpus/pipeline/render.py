@@ -10,7 +10,7 @@ from corpus.pipeline.clips import Clip
 from corpus.pipeline.contents import Content
 from corpus.pipeline.keys import analysis_version, copies_version, key_of
 from corpus.pipeline.ledger import Ledger
-from corpus.pipeline.sounds import Sound, SoundIndex
+from corpus.pipeline.sound_index import Sound, SoundIndex
 from corpus.pipeline.worker import Watched
 from schemas.cuts import Cut
 from schemas.errors import Unusable

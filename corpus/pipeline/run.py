@@ -10,10 +10,10 @@ from corpus.ingest.recipes.loading import RECIPE_FILE, load_recipe
 from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
 from corpus.pipeline.keys import key_of
 from corpus.pipeline.listening.models import with_models_located
-from corpus.pipeline.sounds import Holding, intact_shards
+from corpus.pipeline.sound_index import Holding, intact_shards
 from corpus.pipeline.store import Store
+from corpus.pipeline.supervisor import stop_idle_workers, warm_up
 from corpus.pipeline.survey import Survey, survey
-from corpus.pipeline.workers import stop_idle_workers, warm_up
 from corpus.release.folder import CorpusFolder
 from corpus.release.hub.ledger import erasure_notes
 from corpus.release.reader import open_release

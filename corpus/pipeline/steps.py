@@ -11,17 +11,17 @@ from corpus.pipeline.batches import Batches
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.consent import Withheld, mark_withdrawals
 from corpus.pipeline.limits import check_rejections, check_shrinkage
+from corpus.pipeline.metadata import describe, metadata_row, origin_of, published_speaker_ids
 from corpus.pipeline.pack import Entry, pack
 from corpus.pipeline.render import render
-from corpus.pipeline.rows import describe, metadata_row, origin_of, published_speaker_ids
 from corpus.pipeline.screen import screen
-from corpus.pipeline.sounds import SoundIndex
+from corpus.pipeline.sound_index import SoundIndex
 from corpus.pipeline.store import Store
 from corpus.pipeline.summarise import summarise
 from corpus.pipeline.survey import Survey
 from corpus.pipeline.takes import select_takes
+from corpus.pipeline.texts import prepare_words
 from corpus.pipeline.traces import note_unpublished
-from corpus.pipeline.words import prepare_words
 from corpus.release.folder import CorpusFolder
 from corpus.release.notices import write_notices
 from corpus.release.provenance import write_provenance

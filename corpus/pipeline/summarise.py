@@ -6,7 +6,7 @@ from corpus.audit.losses import hours_by_reason
 from corpus.pipeline.assign import known_speaker
 from corpus.pipeline.clips import Clip
 from corpus.pipeline.ledger import Ledger
-from corpus.pipeline.rows import is_withheld
+from corpus.pipeline.metadata import is_withheld
 from corpus.release.folder import CorpusFolder
 from schemas.manifest import Manifest
 from schemas.recipe import Recipe

@@ -7,7 +7,7 @@ from corpus.ingest.plan import make_plan
 from corpus.ingest.sources.listing import list_folder
 from corpus.pipeline.batches import Progress
 from corpus.pipeline.contents import Content, read_contents
-from corpus.pipeline.keys import analysis_version, code_version, copies_version, key_of
+from corpus.pipeline.keys import ALL_CODE, analysis_version, code_version, copies_version, key_of
 from corpus.pipeline.ledger import Ledger
 from corpus.pipeline.listening.models import models_version
 from corpus.pipeline.store import Store
@@ -59,12 +59,7 @@ def survey(recipe: Recipe, base: Path, out: Path, store: Store, progress: Progre
             [content.sha256 if isinstance(content, Content) else None for content in contents.values()],
             lexicon and lexicon.fingerprint,
             models_version(recipe),
-            (
-                analysis_version(),
-                copies_version(augment),
-                text_version(),
-                code_version("pipeline", "pipeline/listening", "release", "speakers", "audit"),
-            ),
+            (analysis_version(), copies_version(augment), text_version(), code_version(ALL_CODE)),
         ),
     )
 

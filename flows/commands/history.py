@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import corpus
+from corpus.durations import duration
 from flows.commands.build import Json
-from flows.console import duration, print_table, results
+from flows.console import print_table, results
 from schemas.errors import AswatError
 
 commands = typer.Typer()

@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.pipeline.workers import stop_idle_workers
+from corpus.pipeline.supervisor import stop_idle_workers
 
 
 @pytest.fixture(scope="module", autouse=True)

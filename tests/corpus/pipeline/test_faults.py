@@ -51,7 +51,7 @@ def test_files_that_crash_or_hang_a_worker_are_isolated(data, tmp_path, monkeypa
         clip.rename(clip.with_name(f"1_NO_{take}.flac"))
     (tmp_path / "sitecustomize.py").write_text(TRAPS)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("corpus.pipeline.workers._START_UP_SECONDS", 15)
+    monkeypatch.setattr("corpus.pipeline.supervisor._START_UP_SECONDS", 15)
     summary = corpus.build(write_recipe(tmp_path, limits={"max_stall_seconds": 5}), tmp_path / "out", workers=1)
     assert notices(tmp_path / "out") == {"clips/one/1_NO_crash.flac": "crashed", "clips/one/1_NO_hang.flac": "hung"}
     assert summary.files_published == 8

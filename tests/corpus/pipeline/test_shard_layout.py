@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.pipeline.layout import SHARD_BYTES, lay_out
+from corpus.pipeline.shard_layout import SHARD_BYTES, lay_out
 
 MB = 2**20
 
