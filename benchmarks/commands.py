@@ -4,9 +4,8 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 import yaml
@@ -28,17 +27,12 @@ def timed(
     *command: object, folder: Path | None = None, environment: dict[str, str] | None = None, stdin: Path | None = None
 ) -> Timed:
     os.sync()  # or this command would pay for writing out the last one's files
-    with TemporaryFile("w+") as out, TemporaryFile("w+") as errors, (stdin or Path(os.devnull)).open() as given:
-        started = time.perf_counter()
-        arguments = list(map(str, command))
-        child = subprocess.Popen(arguments, cwd=folder, env=environment, stdin=given, stdout=out, stderr=errors)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        out.seek(0)
-        errors.seek(0)
-        if child.returncode:
-            sys.exit(f"{arguments}: {out.read()}{errors.read()}")
-        return Timed(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
+    with NamedTemporaryFile("r") as costs, (stdin or Path(os.devnull)).open() as given:
+        arguments = [sys.executable, "-IS", Path(__file__).with_name("stopwatch.py"), costs.name, *map(str, command)]
+        done = subprocess.run(arguments, cwd=folder, env=environment, stdin=given, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"{command}: {done.stdout}{done.stderr}")
+        return Timed(*map(float, costs.read().split()), done.stdout)
 
 
 def script(module: str, *arguments: object) -> Timed:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from corpus.pipeline.batches import Progress, all_cores
+from corpus.pipeline.batches import Progress
 from corpus.pipeline.run import planned
+from corpus.threads import all_cores
 from schemas.summary import Summary
 
 

@@ -2,9 +2,9 @@
 
 from contextlib import ExitStack
 
-from corpus.pipeline.batches import all_cores
 from corpus.pipeline.head_start import head_start
 from corpus.pipeline.run import PlannedBuild
+from corpus.threads import all_cores
 from flows.server import prefect_api
 from schemas.errors import AswatError
 from schemas.summary import Summary

@@ -4,18 +4,13 @@ import os
 import shutil
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import torch
 
-from benchmarks.commands import ASWAT, Timed, timed
+from benchmarks.commands import ASWAT, timed
 from benchmarks.recognisers.bench import Bench
-from benchmarks.recognisers.workbench import (
-    header,
-    row,
-)
+from benchmarks.recognisers.workbench import header, row
 from corpus import learn
 from corpus.learn.networks import Network
 from corpus.release.reader import open_release
@@ -63,13 +58,7 @@ def memory(bench: Bench) -> None:
             shutil.copytree(release.folder, copy, copy_function=os.link)
             command = [ASWAT, "train", copy, "--run", Path(scratch, "run")]
             command += ["--untracked", "--set", "training={epochs: 1, min_steps: 0, checks: 1}"]
-            peak = _timed_apart(command, os.environ | {"XDG_CACHE_HOME": scratch}).megabytes
+            peak = timed(*command, environment=os.environ | {"XDG_CACHE_HOME": scratch}).megabytes
         shards = release.manifest.shards
         hours = sum(shard.seconds for shard in shards) / 3600
         row(name, f"{sum(shard.rows for shard in shards):,}", f"{hours:.1f}", f"{peak:.0f} MB")
-
-
-def _timed_apart(command: list[object], environment: dict[str, str]) -> Timed:
-    """From a new, small process. A child's peak counts its parent's, and this one has trained networks."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as small:
-        return small.submit(timed, *command, environment=environment).result()

@@ -1,7 +1,6 @@
 """Cutting a step's items into batches, and handing them to whatever runs them."""
 
 import json
-import os
 import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -23,10 +22,6 @@ Executor = Callable[[Sequence[str], float], Generator[str, None, None]]
 Progress = Callable[[str, float, float], None]  # the step, how much is done, and of how much
 
 RETRY_DELAYS_SECONDS = (1.0, 5.0)
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def local_executor(workers: int) -> Executor:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus.files import write_whole
 from corpus.ingest.recipes.loading import RECIPE_FILE, load_recipe
-from corpus.pipeline.batches import Batches, Executor, Progress, all_cores, local_executor
+from corpus.pipeline.batches import Batches, Executor, Progress, local_executor
 from corpus.pipeline.keys import key_of
 from corpus.pipeline.listening.models import with_models_located
 from corpus.pipeline.sound_index import Holding, intact_shards
@@ -18,6 +18,7 @@ from corpus.release.folder import CorpusFolder
 from corpus.release.hub.ledger import erasure_notes
 from corpus.release.reader import open_release
 from corpus.speakers.register import load_register
+from corpus.threads import all_cores
 from schemas.errors import AswatError
 from schemas.recipe import Recipe
 from schemas.register import Register

@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
+from corpus.threads import all_cores, map_ahead
 from schemas.errors import AswatError
 from schemas.manifest import FORMAT_VERSION, Manifest, Shard
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Row = dict[str, Any]
+_MOST_DECODERS = 3  # each holds a row group, and needs the interpreter's lock for a part of every clip
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,17 @@ class Release:
             tables.append(table.append_column("split", pa.repeat(shard.split, len(table))))
         return pa.concat_tables(tables)
 
-    def rows(self, shard: Shard, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
+    def rows(self, shard: Shard, columns: Sequence[str] | None = None) -> Iterator[Row]:
         """One shard's rows as stored (`audio` is FLAC bytes in a dict), a row group in memory at a time."""
+        for group in self.groups(shard, columns):
+            yield from group
+
+    def groups(self, shard: Shard, columns: Sequence[str] | None = None) -> Iterator[list[Row]]:
         import pyarrow.parquet as pq
 
         with pq.ParquetFile(self.folder / shard.path) as file:
             for group in range(file.num_row_groups):
-                yield from file.read_row_group(group, columns=columns, use_threads=False).to_pylist()
+                yield file.read_row_group(group, columns=columns, use_threads=False).to_pylist()
 
 
 def open_release(path: str | Path) -> Release:
@@ -63,14 +71,21 @@ def open_release(path: str | Path) -> Release:
 
 def stream(
     path: str | Path, split: str | None = None, *, augmented: bool = True, columns: Sequence[str] | None = None
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[Row]:
     """Yield a release's rows, each with `audio` as a float32 array, its `sample_rate` and its `split`."""
     from corpus.audio.flac import decode_flac
 
-    release = open_release(path)
-    for shard in release.shards(split, augmented):
-        for row in release.rows(shard, columns):
+    def decoded(rows: list[Row]) -> list[Row]:
+        for row in rows:
             if "audio" in row:
                 row["audio"], row["sample_rate"] = decode_flac(row["audio"]["bytes"])
-            row["split"] = shard.split
-            yield row
+        return rows
+
+    release = open_release(path)
+    groups = (
+        [row | {"split": shard.split} for row in group]
+        for shard in release.shards(split, augmented)
+        for group in release.groups(shard, columns)
+    )
+    for rows in map_ahead(decoded, groups, min(all_cores(), _MOST_DECODERS)):
+        yield from rows

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corpus import learn
+from flows.commands.build import Json
 from flows.commands.learn_options import (
     Changes,
     Decoder,
     DecoderOption,
     DecodingChanges,
-    Json,
     OtherCorpus,
     Profile,
     ProtocolOption,

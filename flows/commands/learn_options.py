@@ -32,7 +32,6 @@ class Decoder(StrEnum):
 
 
 Run = Annotated[Path, typer.Argument(help="A folder made by `aswat train`.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Target = Annotated[
     str | None,
     typer.Option(
