@@ -44,12 +44,18 @@ def thread_runner(workers: int) -> TaskRunner[Any]:
 
 
 def run_flow(
-    plan: PlannedBuild, target: str, workers: int, runner: TaskRunner[Any], check: Callable[[], object] = lambda: None
+    plan: PlannedBuild,
+    target: str,
+    workers: int,
+    runner: TaskRunner[Any],
+    check: Callable[[], object] = lambda: None,
+    on_start: Callable[[], object] = lambda: None,
 ) -> Summary:
     """`check` is called during every long wait, and raises if that wait would never end."""
     finished: list[Summary] = []
 
     def steps() -> Summary:
+        on_start()
         plan.progress("prefect", 1, 1)
         finished.append(plan.run(lambda jobs, stall_seconds: _execute(jobs, stall_seconds, workers, check), workers))
         return finished[0]

@@ -21,6 +21,7 @@ _START_SECONDS = 300  # the first start makes Prefect's database
 _STOP_SECONDS = 10
 _TEMPORARY = {
     "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
+    "PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",  # which would import every plugin to see if it has changed
     # Nobody watches it live, and a write for each event would take CPU from the workers. It writes all at its end.
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
 }

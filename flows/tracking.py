@@ -14,11 +14,12 @@ def run_tracked(plan: PlannedBuild, target: str, workers: int | None, scheduler:
     if scheduler:
         return _on_cluster(plan, target, workers, scheduler)
     workers = workers or all_cores()
-    with ExitStack() as stack:
-        with head_start(plan, workers):
-            stack.enter_context(prefect_api())
+    with ExitStack() as starting:
+        starting.enter_context(head_start(plan, workers))
+        with prefect_api():
             from flows.build_flow import run_flow, thread_runner
-        return run_flow(plan, target, workers, thread_runner(workers))
+
+            return run_flow(plan, target, workers, thread_runner(workers), on_start=starting.close)
 
 
 def _on_cluster(plan: PlannedBuild, target: str, workers: int | None, scheduler: str) -> Summary:

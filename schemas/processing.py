@@ -32,8 +32,8 @@ class Audio(Section):
     denoiser: Literal["wiener", "spectral_gate"] = "wiener"
     clean_snr_db: float = Field(20, ge=-20, le=100)
     """A clip with a lower SNR is in the noisy subset."""
-    vad: Literal["silero", "webrtc"] = "silero"
-    """The voice activity detector."""
+    vad: Literal["silero", "webrtc", "none"] = "silero"
+    """The voice activity detector; none takes all sound for speech."""
     loudness_lufs: float = Field(-23, ge=-60, le=-5)
     peak_dbfs: float = Field(-1, ge=-30, le=0)
     """No sample is louder; a clip is made quieter rather than clipped."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 from corpus.audio.augment import copies
-from corpus.audio.flac import encode_flac
+from corpus.audio.flac_headers import unambiguous_flac
 from corpus.audio.loudness import set_loudness
 from corpus.audio.preprocess import Finished
 from schemas.processing import Audio, Augmentation
@@ -26,7 +26,7 @@ class SoundRow(NamedTuple):
 
 
 def encoded(row_id: str, clip: Finished, rate: int, parent: str | None = None, made_by: str | None = None) -> SoundRow:
-    audio = StoredAudio(bytes=encode_flac(clip.samples, rate), path=f"{row_id}.flac")
+    audio = StoredAudio(bytes=unambiguous_flac(clip.samples, rate), path=f"{row_id}.flac")
     seconds = len(clip.samples) / rate
     return SoundRow(row_id, parent, audio, seconds, round(clip.loudness_lufs, 2), clip.denoised, made_by)
 

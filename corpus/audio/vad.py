@@ -39,9 +39,14 @@ class WebRtc:
         return np.array([self._vad.is_speech(frame.tobytes(), RATE) for frame in pcm], np.float32)
 
 
+class AllSpeech:
+    def __call__(self, frames: Samples) -> Samples:
+        return np.ones(len(frames), np.float32)
+
+
 def _at_usual_level(frames: Samples) -> Samples:
     """Both detectors miss quiet speech. The gain is bounded so that a long pause does not become a roar."""
     return frames * np.float32(0.5 / max(peak(frames), 0.005))
 
 
-DETECTORS: dict[str, Callable[[], Detector]] = {"silero": Silero, "webrtc": WebRtc}
+DETECTORS: dict[str, Callable[[], Detector]] = {"silero": Silero, "webrtc": WebRtc, "none": AllSpeech}

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from threading import Event
 
 from corpus.pipeline.analyse import analyse_ahead
@@ -44,6 +45,7 @@ def head_start(plan: PlannedBuild, workers: int) -> Iterator[None]:
         working = thread.submit(work)
         try:
             yield
+            import_module("corpus.pipeline.steps")  # while the workers still have something to do
             over.set()
             working.result()
         finally:

@@ -13,6 +13,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ from corpus.files import write_whole
 from schemas.errors import AswatError
 
 Item = TypeVar("Item")
+_PULSE_SECONDS = 0.05
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -32,6 +34,7 @@ class Watched(Generic[Item]):
 
     def __init__(self, items: Sequence[Item], skipped: Sequence[int], say: Callable[..., None]) -> None:
         self._items, self._skipped, self._say = items, skipped, say
+        self._pulsed = time.monotonic()
 
     def __iter__(self) -> Iterator[Item]:
         for index, item in enumerate(self._items):
@@ -41,7 +44,9 @@ class Watched(Generic[Item]):
         self._say("item", None)
 
     def pulse(self) -> None:
-        self._say("pulse", None)
+        if time.monotonic() - self._pulsed > _PULSE_SECONDS:
+            self._pulsed = time.monotonic()
+            self._say("pulse", None)
 
 
 @dataclass(frozen=True)

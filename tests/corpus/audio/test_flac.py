@@ -5,6 +5,7 @@ import numpy as np
 import soundfile
 
 from corpus.audio.flac import decode_flac, encode_flac, stream_info
+from corpus.audio.flac_headers import unambiguous_flac
 
 RATE = 16000
 
@@ -27,7 +28,7 @@ def test_sound_whose_bytes_look_like_a_frame_header_is_encoded_another_way():
     rng, changed = np.random.default_rng(0), 0
     for _ in range(300):
         pcm = rng.normal(0, 3000, 20 * RATE).astype(np.int16)
-        content = encode_flac(pcm / np.float32(32767), RATE)
+        content = unambiguous_flac(pcm / np.float32(32767), RATE)
         if content != plainly_encoded(pcm):
             changed += 1
             assert np.array_equal(decode_flac(content)[0] * 32768, pcm)

@@ -42,6 +42,14 @@ def test_words_come_out_whole_and_alone(data, tmp_path, vad, snr_db):
     assert whole_and_alone(words, [(cut.start, cut.end) for cut, _ in clips]) >= 0.92 * len(words)
 
 
+def test_without_a_detector_nothing_is_trimmed_and_only_what_is_too_long_is_cut(sentence, tmp_path):
+    ((cut, _),) = clips_of(sentence, tmp_path, Target(None, "auto", described=True), vad="none")
+    assert (cut.start, cut.end, cut.unheard) == (0, len(sentence), False)
+    pieces = clips_of(np.tile(sentence, 5), tmp_path, Target(None, "auto", described=False), vad="none", max_seconds=8)
+    assert max(len(clip.samples) for _, clip in pieces) <= 8 * RATE
+    assert sum(len(clip.samples) for _, clip in pieces) == 5 * len(sentence)
+
+
 def test_clean_speech_is_left_alone(sentence, tmp_path):
     ((cut, clip),) = clips_of(sentence, tmp_path, Target(None, "auto", described=True))
     assert not clip.denoised
