@@ -18,7 +18,7 @@ from typing import NamedTuple
 from benchmarks.commands import ASWAT, EVERYTHING, script, seconds_written, timed, write_recipe
 from benchmarks.material import copy_clips, data_folder, write_long_recording
 
-LIKE_LHOTSE = {"audio": {"denoise": "never"}, "splits": {"train": 1}, "augment": {"speed": [0.9, 1.1]}}
+LIKE_LHOTSE = {"splits": {"train": 1}, "augment": {"speed": [0.9, 1.1]}}
 LONG_FILES = 6
 BY_LABEL = "{label}/*"
 
@@ -97,8 +97,10 @@ def measure(paths: list[Path], hours: float, scratch: Path) -> None:
     untracked = sides.build(EVERYTHING, "--untracked", pattern=BY_LABEL)
     row("That build, `--untracked`", "plain script", theirs, untracked(clips))
     row("That build", "one worker", sides.build(EVERYTHING, "--workers", 1, pattern=BY_LABEL)(clips), ours)
-    like_lhotse = sides.build(LIKE_LHOTSE, "--untracked", pattern=BY_LABEL, segment="never")
-    row("Loudness, two speed copies and FLAC, `--untracked`", "Lhotse", lhotse(clips), like_lhotse(clips))
+    theirs = lhotse(clips)
+    for work, vad in (("Loudness, two speed copies and FLAC, `--untracked`", "silero"), ("That, `vad: none`", "none")):
+        settings = LIKE_LHOTSE | {"audio": {"denoise": "never", "vad": vad}}
+        row(work, "Lhotse", theirs, sides.build(settings, "--untracked", pattern=BY_LABEL, segment="never")(clips))
 
     (long := scratch / "long").mkdir()
     for seed in range(LONG_FILES):
