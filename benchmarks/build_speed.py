@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,33 +80,40 @@ def two_at_once(side: Callable[[], object]) -> float:
     return 2 * seconds(1) / seconds(2)
 
 
+def median(run: Callable[[], Result]) -> Result:
+    """Of three runs, since a shared machine's speed drifts, and the first may find nothing in the page cache."""
+    return sorted(run() for _ in range(3))[1]
+
+
 def measure(paths: list[Path], hours: float, scratch: Path) -> None:
     sides = Sides(scratch)
     clips, few = copy_clips(paths, scratch / "clips"), copy_clips(paths[:2], scratch / "few")
     plain, lhotse = sides.peer("plain_script"), sides.peer("lhotse_script")
     tracked = sides.build(EVERYTHING, pattern=BY_LABEL)
-    for side in (plain, lhotse, tracked):
+    for side in (tracked, lhotse, plain):
         side(few)  # compiles kernels, and makes Prefect's database
 
     print("| Work | Beside | Theirs | Ours | Times as fast | Audio: theirs, ours |\n|---|---|---|---|---|---|")
-    work, theirs, ours = f"{len(paths):,} clips, denoised and augmented", plain(clips), tracked(clips)
-    row(work, "plain script", theirs, ours)
+    theirs, ours = plain(clips), median(partial(tracked, clips))  # the plain script runs long enough to even out
+    row(f"{len(paths):,} clips, denoised and augmented", "plain script", theirs, ours)
     row("A pass over that release", "`datasets`", sides.read("datasets"), sides.read("aswat"))
-    theirs_net = theirs._replace(seconds=theirs.seconds - plain(few).seconds)
-    ours_net = ours._replace(seconds=ours.seconds - tracked(few).seconds)
-    row("That build, less each side's time on two clips", "plain script", theirs_net, ours_net)
-    untracked = sides.build(EVERYTHING, "--untracked", pattern=BY_LABEL)
-    row("That build, `--untracked`", "plain script", theirs, untracked(clips))
     row("That build", "one worker", sides.build(EVERYTHING, "--workers", 1, pattern=BY_LABEL)(clips), ours)
-    theirs = lhotse(clips)
+    ours = median(partial(sides.build(EVERYTHING, "--untracked", pattern=BY_LABEL), clips))
+    row("That build, `--untracked`", "plain script", theirs, ours)
+    one_worker = sides.build(EVERYTHING, "--untracked", "--workers", 1, pattern=BY_LABEL)
+    row("That build, `--untracked`", "one worker", one_worker(clips), ours)
+
+    theirs = median(partial(lhotse, clips))
     for work, vad in (("Loudness, two speed copies and FLAC, `--untracked`", "silero"), ("That, `vad: none`", "none")):
         settings = LIKE_LHOTSE | {"audio": {"denoise": "never", "vad": vad}}
-        row(work, "Lhotse", theirs, sides.build(settings, "--untracked", pattern=BY_LABEL, segment="never")(clips))
+        like_lhotse = sides.build(settings, "--untracked", pattern=BY_LABEL, segment="never")
+        row(work, "Lhotse", theirs, median(partial(like_lhotse, clips)))
 
     (long := scratch / "long").mkdir()
     for seed in range(LONG_FILES):
         write_long_recording(long / f"{seed}.flac", hours / LONG_FILES, seed)
-    row(f"{hours:g} hours in {LONG_FILES} recordings", "plain script", plain(long), sides.build(EVERYTHING)(long))
+    work = f"{hours:g} hours in {LONG_FILES} recordings"
+    row(work, "plain script", plain(long), median(partial(sides.build(EVERYTHING), long)))
 
     some = copy_clips(paths[:200], scratch / "some")
     gain = two_at_once(lambda: script("plain_script", some, os.devnull, 1))

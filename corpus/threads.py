@@ -14,6 +14,11 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def decoding_threads() -> int:
+    """Each holds a row group, and needs the interpreter's lock for a part of every clip."""
+    return min(all_cores(), 3)
+
+
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     """Results in order. Unlike an executor's `map`, it takes only as many items ahead as it has threads."""
     pool = ThreadPoolExecutor(threads)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from corpus.threads import all_cores, map_ahead
+from corpus.threads import decoding_threads, map_ahead
 from schemas.errors import AswatError
 from schemas.manifest import FORMAT_VERSION, Manifest, Shard
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Row = dict[str, Any]
-_MOST_DECODERS = 3  # each holds a row group, and needs the interpreter's lock for a part of every clip
 
 
 @dataclass(frozen=True)
@@ -87,5 +86,5 @@ def stream(
         for shard in release.shards(split, augmented)
         for group in release.groups(shard, columns)
     )
-    for rows in map_ahead(decoded, groups, min(all_cores(), _MOST_DECODERS)):
+    for rows in map_ahead(decoded, groups, decoding_threads()):
         yield from rows

@@ -1,5 +1,6 @@
 """Build a corpus."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,7 @@ def build(
     """Build a new version of a corpus, if anything has changed."""
     if scheduler and untracked:
         raise typer.BadParameter("--scheduler runs through Prefect, so it can't be --untracked")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # this process only plans, and idle threads would spin
     import corpus
     import flows.build
     from flows.progress import shown_progress

@@ -11,7 +11,8 @@ import msgspec
 import soundfile
 
 from corpus.files import sha256_of
-from corpus.release.reader import Release
+from corpus.release.reader import Release, Row
+from corpus.threads import decoding_threads, map_ahead
 from schemas.errors import AswatError
 from schemas.manifest import Manifest, Shard
 
@@ -51,7 +52,8 @@ def read_clips(release: Release, shard: Shard, suffix: str, text_column: str) ->
     """Each clip, with the content of its file."""
     if sha256_of(release.folder / shard.path) != shard.sha256:
         raise AswatError(f"{release.folder / shard.path} is damaged; see `aswat verify`")
-    for row in release.rows(shard):
+
+    def converted(row: Row) -> tuple[Clip, bytes]:
         if not _FILE_NAME.fullmatch(row["id"]):
             raise AswatError(f"{release.folder / shard.path} has the id {row['id']!r}, which can't name a file")
         content = row.pop("audio")["bytes"]
@@ -65,7 +67,11 @@ def read_clips(release: Release, shard: Shard, suffix: str, text_column: str) ->
             row["label"] = release.manifest.labels[row["label"]]
         text = " ".join((row[text_column] or "").split()) or None
         # Ids start with a digest, which spreads the files over 256 folders.
-        yield Clip(row["id"], f"audio/{row['id'][:2]}/{row['id']}.{suffix}", samples, text, row), content
+        return Clip(row["id"], f"audio/{row['id'][:2]}/{row['id']}.{suffix}", samples, text, row), content
+
+    threads = decoding_threads() if suffix == "wav" else 1
+    for clips in map_ahead(lambda rows: [converted(row) for row in rows], release.groups(shard), threads):
+        yield from clips
 
 
 def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
