@@ -20,7 +20,7 @@ def fit_length(samples: Samples, length: int) -> Samples:
 
 
 def framed(samples: Samples, size: int, hop: int) -> Samples:
-    """A view of whole frames, as rows. NumPy's sliding_window_view takes as long to check as a clip does to filter."""
+    """A view of whole frames, as rows. On short clips, the checks in NumPy's sliding_window_view would add up."""
     samples = np.ascontiguousarray(samples)
     shape, strides = ((len(samples) - size) // hop + 1, size), (hop * samples.itemsize, samples.itemsize)
     return np.ndarray(shape, samples.dtype, samples, 0, strides)

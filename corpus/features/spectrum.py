@@ -3,13 +3,14 @@
 import numpy as np
 import scipy.fft
 
+from corpus.audio.samples import framed as whole_frames
 from schemas.experiment_features import Features
 
 
 def framed(samples: np.ndarray, length: int, hop: int) -> np.ndarray:
     """A view of frames centred on every `hop`-th sample, so their number does not depend on their length."""
     padded = np.pad(samples, (length // 2, length - length // 2))
-    return np.lib.stride_tricks.sliding_window_view(padded, length)[::hop]
+    return whole_frames(padded, length, hop)
 
 
 def taper(name: str, length: int) -> np.ndarray:
